@@ -1,0 +1,4 @@
+//! The files that typekube generates, one module for each. Nothing here touches the disk.
+
+mod go;
+pub mod swagger_doc;

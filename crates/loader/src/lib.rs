@@ -1,0 +1,99 @@
+//! Patterns to parsed packages, found as the go command finds them but without running it.
+//!
+//! A [`Loader`] reads each folder and file at most once, on first use, from any thread.
+
+mod build_list;
+mod constraint;
+mod environment;
+mod modfile;
+mod module_cache;
+mod package;
+mod pattern;
+mod walk;
+mod workspace;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use elsa::sync::FrozenMap;
+use rustc_hash::FxHashMap;
+use typekube_syntax::Diagnostic;
+
+pub use package::{Package, read};
+pub use pattern::Match;
+
+use constraint::Target;
+use environment::Environment;
+use module_cache::ModuleCache;
+use walk::Folder;
+use workspace::Workspace;
+
+/// Finds packages, and owns all that it has read.
+pub struct Loader {
+    dir: PathBuf,
+    environment: Environment,
+    target: Arc<Target>,
+    cache: ModuleCache,
+    /// By the folder of their go.work or go.mod.
+    workspaces: Mutex<FxHashMap<PathBuf, Arc<Workspace>>>,
+    /// By workspace root and import path.
+    packages: FrozenMap<(PathBuf, String), Box<Package>>,
+}
+
+impl Loader {
+    /// A loader that reads patterns from the absolute path `dir`. As with `go build -tags`, any
+    /// `tags` take the place of those in `GOFLAGS`.
+    pub fn new(dir: &Path, tags: Option<&[&str]>) -> Self {
+        Self::with_environment(dir, tags, Environment::of_process())
+    }
+
+    fn with_environment(dir: &Path, tags: Option<&[&str]>, environment: Environment) -> Self {
+        Self {
+            dir: dir.to_owned(),
+            target: Arc::new(Target::new(&environment, tags)),
+            cache: ModuleCache::new(&environment),
+            environment,
+            workspaces: Mutex::default(),
+            packages: FrozenMap::new(),
+        }
+    }
+
+    /// The package that `import_path` means in the files of `importer`.
+    pub fn import(&self, importer: &Package, import_path: &str) -> Result<&Package, Diagnostic> {
+        self.package_at(&importer.workspace, import_path)
+    }
+
+    fn package_at(
+        &self,
+        workspace: &Arc<Workspace>,
+        import_path: &str,
+    ) -> Result<&Package, Diagnostic> {
+        match self.packages.get(&(workspace.root.clone(), import_path.to_owned())) {
+            Some(package) => Ok(package),
+            None => Ok(self.keep(workspace, workspace.locate(import_path, &self.cache)?)),
+        }
+    }
+
+    fn keep(&self, workspace: &Arc<Workspace>, folder: Folder) -> &Package {
+        let key = (workspace.root.clone(), folder.import_path.clone());
+        let in_module_cache = self.cache.holds(&folder.dir);
+        let package =
+            Package::new(folder, Arc::clone(workspace), Arc::clone(&self.target), in_module_cache);
+        // If another thread came first, its package stays and is returned.
+        self.packages.insert(key, Box::new(package))
+    }
+
+    /// The workspace that a go command run in `dir` would use.
+    fn workspace_of(&self, dir: &Path) -> Result<Arc<Workspace>, Diagnostic> {
+        let found = Workspace::around(dir, &self.environment)?;
+        Ok(self.share(found))
+    }
+
+    fn share(&self, workspace: Workspace) -> Arc<Workspace> {
+        let mut workspaces = self.workspaces.lock().unwrap_or_else(PoisonError::into_inner);
+        Arc::clone(workspaces.entry(workspace.root.clone()).or_insert_with(|| Arc::new(workspace)))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,168 @@
+//! The text of one file, and places in it.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use crate::Diagnostic;
+
+/// The largest file that is read, in bytes.
+pub const MAX_FILE_SIZE: usize = 64 << 20;
+
+/// A range of bytes in a [`Source`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    /// The bytes from `start` up to `end`. [`MAX_FILE_SIZE`] keeps both within 32 bits.
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    /// The offset of the first byte.
+    pub fn start(self) -> usize {
+        self.start as usize
+    }
+
+    /// The offset after the last byte.
+    pub fn end(self) -> usize {
+        self.end as usize
+    }
+
+    /// The span from the start of this one to the end of `last`.
+    pub fn to(self, last: Span) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+
+    /// The span as an index into the text.
+    pub fn range(self) -> Range<usize> {
+        self.start()..self.end()
+    }
+}
+
+/// A line and a column as an editor shows them: from 1, in characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    /// The line.
+    pub line: usize,
+    /// The column.
+    pub column: usize,
+}
+
+/// A text file that has been read.
+pub struct Source {
+    path: PathBuf,
+    text: String,
+    /// Built on first use, because a run without diagnostics needs no line numbers.
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+impl Source {
+    /// Takes a file's bytes, which must be UTF-8. A byte order mark is dropped.
+    pub fn new(
+        path: impl Into<PathBuf>,
+        bytes: impl Into<Vec<u8>>,
+    ) -> Result<Arc<Self>, Diagnostic> {
+        let (path, bytes) = (path.into(), bytes.into());
+        Self::check_size(&path, bytes.len() as u64)?;
+        match String::from_utf8(bytes) {
+            Ok(mut text) => {
+                if text.starts_with('\u{feff}') {
+                    text.remove(0);
+                }
+                Ok(Self::of_text(path, text))
+            }
+            Err(error) => {
+                let at = error.utf8_error().valid_up_to();
+                let shown = &error.as_bytes()[..error.as_bytes().len().min(at + 80)];
+                let source = Self::of_text(path, String::from_utf8_lossy(shown).into_owned());
+                Err(Diagnostic::error("encoding", "this file is not UTF-8")
+                    .at(source.locate(Span::new(at, at + char::REPLACEMENT_CHARACTER.len_utf8())))
+                    .help("save it as UTF-8"))
+            }
+        }
+    }
+
+    /// Refuses a file past [`MAX_FILE_SIZE`], so that a caller need not read it first.
+    pub fn check_size(path: &Path, size: u64) -> Result<(), Diagnostic> {
+        if size <= MAX_FILE_SIZE as u64 {
+            return Ok(());
+        }
+        let message =
+            format!("{} is over the limit of {} MiB", path.display(), MAX_FILE_SIZE >> 20);
+        Err(Diagnostic::error("limit", message).help("split the file"))
+    }
+
+    fn of_text(path: PathBuf, text: String) -> Arc<Self> {
+        Arc::new(Self { path, text, line_starts: OnceLock::new() })
+    }
+
+    /// Where the file is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// All of the text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The text of a span.
+    pub fn slice(&self, span: Span) -> &str {
+        &self.text[span.range()]
+    }
+
+    /// The span of `part` if it is a slice of this text.
+    pub fn span_of(&self, part: &str) -> Option<Span> {
+        let start = part.as_ptr().addr().checked_sub(self.text.as_ptr().addr())?;
+        (start + part.len() <= self.text.len()).then(|| Span::new(start, start + part.len()))
+    }
+
+    /// A span together with this file.
+    pub fn locate(self: &Arc<Self>, span: Span) -> Location {
+        Location { source: Arc::clone(self), span }
+    }
+
+    /// The line and column of an offset.
+    pub fn position(&self, offset: usize) -> Position {
+        let starts = self.line_starts.get_or_init(|| {
+            let breaks = memchr::memchr_iter(b'\n', self.text.as_bytes());
+            std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect()
+        });
+        let line = starts.partition_point(|&start| start as usize <= offset);
+        Position { line, column: self.text[starts[line - 1] as usize..offset].chars().count() + 1 }
+    }
+
+    /// The line that holds an offset, without its line end.
+    pub fn line_at(&self, offset: usize) -> Span {
+        let start = self.text[..offset].rfind('\n').map_or(0, |at| at + 1);
+        let line = self.text[start..].lines().next().unwrap_or_default();
+        Span::new(start, offset.max(start + line.len()))
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.fmt(formatter)
+    }
+}
+
+/// A span in a known file.
+#[derive(Clone, Debug)]
+pub struct Location {
+    /// The file.
+    pub source: Arc<Source>,
+    /// The bytes in it.
+    pub span: Span,
+}
+
+impl Location {
+    /// Where the span starts.
+    pub fn position(&self) -> Position {
+        self.source.position(self.span.start())
+    }
+}

@@ -1,0 +1,13 @@
+//! The `typekube` command: arguments in, files and diagnostics out.
+
+mod cli;
+mod commands;
+mod output;
+mod report;
+mod stand_ins;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    cli::run()
+}

@@ -1,0 +1,133 @@
+//! Delivering generated text: to files, all or none; to a check; or to standard output.
+
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rayon::prelude::*;
+use similar::TextDiff;
+use tempfile::NamedTempFile;
+use typekube_loader::Package;
+use typekube_syntax::Diagnostic;
+
+use crate::cli::Outcome;
+use crate::report::shown;
+
+/// A generated file.
+pub struct Output {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+/// Writes to standard output. A reader that has gone, as `head` does, is no error.
+pub fn print(text: &str) -> Result<(), Diagnostic> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Diagnostic::io("write", Path::new("standard output"), &cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes the files that changed. All are staged beside their targets before the first is renamed
+/// into place, so a full disk or a read-only folder changes none of them.
+pub fn write(outputs: &[Output]) -> Outcome {
+    let failed = |output: &Output, cause| Diagnostic::io("write", &output.path, &cause);
+    let staged =
+        outputs.par_iter().map(|output| stage(output).map_err(|cause| failed(output, cause)));
+    let staged: Vec<Staged> = staged.collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?;
+    for (output, staged) in outputs.iter().zip(staged) {
+        let written = match staged {
+            Staged::Unchanged => Ok(()),
+            Staged::Stream => fs::write(&output.path, &output.text),
+            Staged::Beside(target, file) => file.persist(target).map_err(|failure| failure.error),
+        };
+        written.map_err(|cause| failed(output, cause))?;
+    }
+    Ok(())
+}
+
+/// Prints a diff of each stale file, and fails if there is one.
+pub fn check(outputs: &[Output]) -> Outcome {
+    let here = std::env::current_dir().unwrap_or_default();
+    let diffs: Vec<_> = outputs.par_iter().map(|output| diff(output, &here)).collect();
+    let mut stale = Vec::new();
+    for (output, diff) in outputs.iter().zip(diffs) {
+        if let Some(diff) = diff.map_err(|cause| Diagnostic::io("read", &output.path, &cause))? {
+            print(&diff)?;
+            let message = format!("{} is out of date", shown(&output.path, &here));
+            stale.push(
+                Diagnostic::error("stale", message).help("run the same command without `--check`"),
+            );
+        }
+    }
+    if stale.is_empty() { Ok(()) } else { Err(stale) }
+}
+
+/// The refusal to change a downloaded module, which every build on the machine shares.
+pub fn in_module_cache(package: &Package) -> Diagnostic {
+    Diagnostic::usage(format!(
+        "package {} is in Go's module cache, which is read-only",
+        package.import_path()
+    ))
+}
+
+enum Staged {
+    Unchanged,
+    /// A device or a pipe, such as `/dev/null`, which must be written to and never replaced.
+    Stream,
+    Beside(PathBuf, tempfile::TempPath),
+}
+
+fn stage(output: &Output) -> io::Result<Staged> {
+    let existing = absent_as_none(fs::metadata(&output.path))?;
+    let target = match &existing {
+        Some(metadata) if metadata.is_dir() => return Err(ErrorKind::IsADirectory.into()),
+        Some(metadata) if !metadata.is_file() => return Ok(Staged::Stream),
+        Some(metadata)
+            if metadata.len() == output.text.len() as u64
+                && fs::read(&output.path)? == output.text.as_bytes() =>
+        {
+            return Ok(Staged::Unchanged);
+        }
+        // A link stays a link.
+        Some(_) => fs::canonicalize(&output.path)?,
+        None => std::path::absolute(&output.path)?,
+    };
+    let dir = target.parent().unwrap_or(&target);
+    fs::create_dir_all(dir)?;
+    // The dot hides it from Go. Opening it ourselves gives it the usual permissions.
+    let mut file: NamedTempFile = tempfile::Builder::new()
+        .prefix(".typekube")
+        .make_in(dir, |path| fs::File::create_new(path))?;
+    file.write_all(output.text.as_bytes())?;
+    if let Some(metadata) = existing {
+        file.as_file().set_permissions(metadata.permissions())?;
+    }
+    Ok(Staged::Beside(target, file.into_temp_path()))
+}
+
+fn diff(output: &Output, here: &Path) -> io::Result<Option<String>> {
+    let existing = absent_as_none(fs::read(&output.path))?;
+    if existing.as_deref() == Some(output.text.as_bytes()) {
+        return Ok(None);
+    }
+    // A checkout with Windows line ends is not stale.
+    let old = String::from_utf8_lossy(existing.as_deref().unwrap_or_default());
+    let old = old.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    if existing.is_some() && old == output.text {
+        return Ok(None);
+    }
+    let name = shown(&output.path, here);
+    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&old, &output.text);
+    Ok(Some(diff.unified_diff().header(&name, &name).to_string()))
+}
+
+fn absent_as_none<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
+        result => result.map(Some),
+    }
+}
