@@ -9,5 +9,7 @@ mod stand_ins;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
+    // This thread works too: a run is so short that handing over to the pool and back shows.
+    let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
     cli::run()
 }

@@ -47,6 +47,11 @@ impl Package {
         &self.folder.dir
     }
 
+    /// Its folder and those above it, up to the root of its module.
+    pub fn dirs_to_root(&self) -> impl Iterator<Item = &Path> {
+        self.dir().ancestors().take(self.folder.depth + 1)
+    }
+
     /// Whether it lies in the module cache, which only Go may write to.
     pub fn in_module_cache(&self) -> bool {
         self.in_module_cache
@@ -84,12 +89,16 @@ impl Package {
 /// Reads a text file, unless it is past [`MAX_FILE_SIZE`].
 pub fn read(path: &Path) -> Result<Arc<Source>, Diagnostic> {
     let failed = |cause| Diagnostic::io("read", path, &cause);
-    let file = std::fs::File::open(path).map_err(failed)?;
+    let mut file = std::fs::File::open(path).map_err(failed)?;
     let size = file.metadata().map_err(failed)?.len();
     Source::check_size(path, size)?;
-    let mut bytes = Vec::with_capacity(size as usize);
+    let mut bytes = Vec::new();
     // A pipe or a device has no size to check beforehand.
-    file.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    let read = match size {
+        0 => file.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes),
+        _ => file.read_to_end(&mut bytes),
+    };
+    read.map_err(failed)?;
     Source::new(path, bytes)
 }
 

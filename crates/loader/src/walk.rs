@@ -19,6 +19,8 @@ pub struct Tree {
 pub struct Folder {
     pub import_path: String,
     pub dir: PathBuf,
+    /// How many folders it lies below its tree's root.
+    pub depth: usize,
     /// Sorted.
     pub go_files: Vec<String>,
     /// Without links, which Go does not follow.
@@ -87,6 +89,7 @@ impl Tree {
         subfolders.sort_unstable();
         Ok(Some(Folder {
             import_path: self.import_path_of(&dir),
+            depth: dir.iter().count().saturating_sub(self.dir.iter().count()),
             dir,
             go_files,
             subfolders,

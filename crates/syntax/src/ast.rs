@@ -3,7 +3,12 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use crate::{CommentGroup, Location, Source, Span, Tag, literal};
+
+/// The names of one field or spec: nearly always one.
+pub type Names = SmallVec<[Span; 2]>;
 
 /// A parsed file.
 #[derive(Debug)]
@@ -76,7 +81,7 @@ pub struct ValueSpec {
     /// The comment on the spec itself, which only a spec in a group can have.
     pub doc: Option<CommentGroup>,
     /// The declared names.
-    pub names: Vec<Span>,
+    pub names: Names,
     /// The type, if it is written.
     pub ty: Option<Type>,
     /// The values. A constant without any repeats those of the spec before.
@@ -154,7 +159,7 @@ pub struct Field {
     /// From its first name to its tag.
     pub span: Span,
     /// Its names: none if it is embedded.
-    pub names: Vec<Span>,
+    pub names: Names,
     /// Its type.
     pub ty: Type,
     /// The tag's literal, quotes included.

@@ -1,6 +1,11 @@
 //! Comment groups, and their text as Go's documentation tools read it.
 
+use smallvec::SmallVec;
+
 use crate::{Source, Span};
+
+/// The lines of a comment. Most comments fit without an allocation.
+pub type Lines<'a> = SmallVec<[&'a str; 16]>;
 
 /// Comments with no token and no blank line between them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,8 +38,8 @@ impl CommentGroup {
     }
 
     /// The lines of [`Self::text`] as slices of the source, so a stray carriage return is still in.
-    pub fn lines(self, source: &Source) -> Vec<&str> {
-        let mut lines = Vec::with_capacity(8);
+    pub fn lines(self, source: &Source) -> Lines<'_> {
+        let mut lines = Lines::new();
         for comment in self.comments(source) {
             match comment.text.strip_prefix("//") {
                 Some(body) if is_directive(body) => {}
@@ -45,7 +50,9 @@ impl CommentGroup {
                 }
             }
         }
-        lines.pop_if(|last| last.is_empty());
+        if lines.last() == Some(&"") {
+            lines.pop();
+        }
         lines
     }
 
@@ -61,7 +68,7 @@ impl CommentGroup {
     }
 }
 
-fn push_line<'a>(lines: &mut Vec<&'a str>, line: &'a str) {
+fn push_line<'a>(lines: &mut Lines<'a>, line: &'a str) {
     let line = line.trim_end_matches([' ', '\t', '\r']);
     if !line.is_empty() || lines.last().is_some_and(|last| !last.is_empty()) {
         lines.push(line);

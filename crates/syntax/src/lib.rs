@@ -12,7 +12,7 @@ mod parser;
 mod source;
 mod tag;
 
-pub use comment::{Comment, CommentGroup};
+pub use comment::{Comment, CommentGroup, Lines};
 pub use diagnostic::{Diagnostic, Severity};
 pub use parser::{MAX_NESTING, parse};
 pub use source::{Location, MAX_FILE_SIZE, Position, Source, Span};

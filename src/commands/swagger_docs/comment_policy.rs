@@ -4,6 +4,7 @@ use std::path::Path;
 
 use clap::ValueEnum;
 use serde::Deserialize;
+use typekube_loader::Package;
 use typekube_syntax::{Diagnostic, Severity, Span};
 
 #[derive(Clone, Copy, Deserialize, ValueEnum)]
@@ -27,19 +28,12 @@ struct SwaggerDocs {
 
 impl CommentPolicy {
     /// The policy of the nearest `.codegen.yaml` in the package's module that sets one.
-    pub fn configured_for(package_dir: &Path) -> Result<Self, Diagnostic> {
-        for dir in package_dir.ancestors() {
-            let path = dir.join(".codegen.yaml");
-            if path.is_file()
-                && let Some(policy) = read(&path)?
-            {
-                return Ok(policy);
-            }
-            if dir.join("go.mod").is_file() {
-                break;
-            }
-        }
-        Ok(Self::Ignore)
+    pub fn configured_for(package: &Package) -> Result<Self, Diagnostic> {
+        let files = package
+            .dirs_to_root()
+            .map(|dir| dir.join(".codegen.yaml"))
+            .filter(|path| path.is_file());
+        files.filter_map(|path| read(&path).transpose()).next().unwrap_or(Ok(Self::Ignore))
     }
 
     pub fn severity(self) -> Option<Severity> {

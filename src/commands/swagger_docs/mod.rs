@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use clap::ValueEnum;
 use rayon::prelude::*;
-use typekube_emit::swagger_doc::{self, Style};
+use typekube_emit::swagger_doc::{self, StructDoc, Style};
 use typekube_loader::{Match, Package, read};
 use typekube_syntax::ast::{DeclarationKind, File};
 use typekube_syntax::{Diagnostic, Source};
@@ -146,8 +146,11 @@ impl Args {
             }
             None => Some(in_package),
         };
-        let policy =
-            self.missing.map_or_else(|| CommentPolicy::configured_for(package.dir()), Ok)?;
+        let policy = match self.missing {
+            Some(policy) => policy,
+            None if structs.iter().all(StructDoc::is_complete) => CommentPolicy::Ignore,
+            None => CommentPolicy::configured_for(package)?,
+        };
         let missing = policy
             .severity()
             .map(|severity| structs.iter().flat_map(move |doc| doc.missing(severity)));

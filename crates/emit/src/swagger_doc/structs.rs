@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use rayon::prelude::*;
 use typekube_syntax::ast::{Field, File, TypeKind};
 use typekube_syntax::{CommentGroup, Diagnostic, Severity, Span, is_exported};
 
@@ -28,21 +29,20 @@ pub struct Documented<'a> {
 
 /// The structs of one file, sorted by name.
 pub fn structs(file: &File) -> Vec<StructDoc<'_>> {
-    let mut structs = Vec::new();
-    for (declaration, spec) in file.types() {
+    let types: Vec<_> = file.types().collect();
+    // In parallel, or one large file such as core/v1's keeps every other core waiting.
+    let structs = types.into_par_iter().with_min_len(16).filter_map(|(declaration, spec)| {
         let name = file.text(spec.name);
+        let TypeKind::Struct(fields) = &spec.ty.kind else { return None };
         // No method can be declared on an alias of a struct literal.
-        if let (TypeKind::Struct(fields), true) =
-            (&spec.ty.kind, is_exported(name) && !spec.is_alias)
-        {
-            structs.push(StructDoc {
-                file,
-                this: documented(file, name.into(), spec.name, spec.doc.or(declaration.doc)),
-                fields: fields.iter().filter_map(|field| documented_field(file, field)).collect(),
-                type_parameters: spec.parameters.len(),
-            });
-        }
-    }
+        (is_exported(name) && !spec.is_alias).then(|| StructDoc {
+            file,
+            this: documented(file, name.into(), spec.name, spec.doc.or(declaration.doc)),
+            fields: fields.iter().filter_map(|field| documented_field(file, field)).collect(),
+            type_parameters: spec.parameters.len(),
+        })
+    });
+    let mut structs: Vec<StructDoc> = structs.collect();
     structs.sort_by(|a, b| a.this.name.cmp(&b.this.name));
     structs
 }
@@ -79,11 +79,16 @@ fn documented<'a>(
     span: Span,
     doc: Option<CommentGroup>,
 ) -> Documented<'a> {
-    let text = doc.map(|doc| literal_body(&doc.text(&file.source))).unwrap_or_default();
+    let text = doc.map(|doc| literal_body(&doc.lines(&file.source))).unwrap_or_default();
     Documented { name, text, span }
 }
 
 impl StructDoc<'_> {
+    /// Whether the struct and all of its fields have text.
+    pub fn is_complete(&self) -> bool {
+        self.fields.iter().chain([&self.this]).all(|documented| !documented.text.is_empty())
+    }
+
     /// A diagnostic for the struct and for each field that has no text.
     pub fn missing(&self, severity: Severity) -> impl Iterator<Item = Diagnostic> {
         let this = Some(&self.this).filter(|this| this.text.is_empty());

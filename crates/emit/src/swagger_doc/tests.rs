@@ -2,7 +2,6 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use typekube_syntax::literal;
 
-use super::text::literal_body;
 use super::*;
 
 fn generate(declarations: &str) -> String {
@@ -11,6 +10,10 @@ fn generate(declarations: &str) -> String {
     let mut out = String::new();
     methods(&mut out, &Style::Kubernetes.structs(&[&file]), Layout::Gofmt);
     out
+}
+
+fn literal_body(comment: &str) -> String {
+    text::literal_body(&comment.lines().collect::<Vec<_>>())
 }
 
 /// The keys of the maps, in order.

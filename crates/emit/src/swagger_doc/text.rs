@@ -8,45 +8,62 @@ use typekube_syntax::literal;
 /// Ends the public part of a comment, even in the middle of a word, as in `rw-rw----`.
 static PRIVATE: LazyLock<Finder> = LazyLock::new(|| Finder::new("---"));
 
-/// What stands between the quotes for a comment with this text.
+/// What stands between the quotes for a comment of these lines.
 ///
 /// Upstream passes backslashes through, so Go reads them as escapes. Those bytes are kept if they
 /// compile. If they do not, the author was not writing Go escapes, and every backslash is literal.
-pub fn literal_body(comment: &str) -> String {
-    let prose = prose(comment);
-    if !prose.contains('\\') {
-        return escape(prose, false);
+pub fn literal_body(lines: &[&str]) -> String {
+    let prose = prose(lines);
+    if memchr::memchr2(b'\\', b'\r', prose.as_bytes()).is_none() {
+        return escape(prose);
     }
-    let prose = prose.replace("\\\"", "\"");
-    let passed_through = escape(prose.clone(), false);
-    if literal::unescape(&passed_through).is_some() { passed_through } else { escape(prose, true) }
+    let prose = prose.replace('\r', "").replace("\\\"", "\"");
+    let passed_through = escape(prose.clone());
+    match literal::unescape(&passed_through) {
+        Some(_) => passed_through,
+        None => escape(prose.replace('\\', "\\\\")),
+    }
 }
 
-/// Joins the lines of each paragraph, and keeps indented lines apart.
-fn prose(comment: &str) -> String {
-    let public = PRIVATE.find(comment.as_bytes()).map_or(comment, |at| &comment[..at]);
-    let mut prose = String::with_capacity(public.len() + 2);
-    let mut start = 0;
-    for end in memchr::memchr_iter(b'\n', public.as_bytes()).chain([public.len()]) {
-        let line = public[start..end].trim_end_matches(' ');
-        start = end + 1;
-        let words = line.trim_start_matches(' ');
-        if words.starts_with('+') || words.starts_with("TODO") {
-            continue;
-        }
-        if line.is_empty() || line.starts_with([' ', '\t']) {
-            prose.pop();
-            prose.extend(["\n", line, "\n"]);
-        } else {
-            prose.extend([line, " "]);
-        }
-    }
+/// The public part of a comment, reflowed.
+fn prose(lines: &[&str]) -> String {
+    let cut = lines
+        .iter()
+        .enumerate()
+        .find_map(|(index, line)| Some((index, PRIVATE.find(line.as_bytes())?)));
+    let (whole, last) =
+        cut.map_or((lines, ""), |(index, at)| (&lines[..index], &lines[index][..at]));
+    let mut prose = reflow(whole.iter().copied().chain([last]));
     prose.truncate(prose.trim_end_matches('\n').len());
     prose
 }
 
-fn escape(prose: String, with_backslashes: bool) -> String {
-    let prose = if with_backslashes { prose.replace('\\', "\\\\") } else { prose };
+/// Joins the lines of each paragraph, keeps indented lines apart, and drops markers and to-dos.
+pub fn reflow<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> String {
+    let mut prose = String::with_capacity(lines.clone().map(|line| line.len() + 2).sum());
+    for line in lines.map(|line| line.trim_end_matches(' ')) {
+        match line.as_bytes() {
+            _ if is_private(line.trim_start_matches(' ')) => {}
+            [] | [b' ' | b'\t', ..] => {
+                prose.pop();
+                prose.push('\n');
+                prose.push_str(line);
+                prose.push('\n');
+            }
+            _ => {
+                prose.push_str(line);
+                prose.push(' ');
+            }
+        }
+    }
+    prose
+}
+
+fn is_private(words: &str) -> bool {
+    words.starts_with('+') || words.starts_with("TODO")
+}
+
+fn escape(prose: String) -> String {
     let mut escaped = String::new();
     let mut copied = 0;
     for at in memchr::memchr3_iter(b'"', b'\n', b'\t', prose.as_bytes()) {

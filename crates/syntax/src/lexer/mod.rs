@@ -83,6 +83,23 @@ impl<'a> Lexer<'a> {
         Ok(Token { kind, span: Span::new(start, end), line })
     }
 
+    /// After a comment: consumes the `//` comments on the lines right below. They are most of an API
+    /// types file, and this is faster than making a token of each.
+    pub fn extend_over_line_comments(&mut self, comments: Span) -> Span {
+        if self.can_end_line || self.pending_newline.is_some() {
+            return comments;
+        }
+        while let [b'\n', next_line @ ..] = &self.bytes[self.at..] {
+            let indent =
+                next_line.iter().take_while(|&&byte| byte == b'\t' || byte == b' ').count();
+            if !next_line[indent..].starts_with(b"//") {
+                break;
+            }
+            (self.at, self.line) = (self.line_end(self.at + 1 + indent), self.line + 1);
+        }
+        Span::new(comments.start(), self.at)
+    }
+
     /// The line that the last token ended on.
     pub fn line(&self) -> u32 {
         self.line

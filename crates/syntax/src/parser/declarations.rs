@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::Parser;
-use crate::ast::{Declaration, DeclarationKind, Expr, File, Function, Import, TypeSpec, ValueSpec};
+use crate::ast::{
+    Declaration, DeclarationKind, Expr, File, Function, Import, Names, TypeSpec, ValueSpec,
+};
 use crate::lexer::{Kind, Result};
 use crate::{CommentGroup, Span, literal};
 
@@ -96,8 +98,8 @@ impl Parser<'_> {
     }
 
     /// `first` and the names that follow it after commas.
-    pub(super) fn more_names(&mut self, first: Span) -> Result<Vec<Span>> {
-        let mut names = vec![first];
+    pub(super) fn more_names(&mut self, first: Span) -> Result<Names> {
+        let mut names = Names::from_elem(first, 1);
         while self.eat(Kind::Comma)? {
             names.push(self.name()?);
         }

@@ -96,7 +96,11 @@ impl<'a> Parser<'a> {
     fn comment_group(&mut self, reach: u32) -> Result<(CommentGroup, u32)> {
         let (mut span, mut end_line) = (self.span(), self.cursor.token.line);
         while self.kind() == Kind::Comment && self.cursor.token.line <= end_line + reach {
-            (span, end_line) = (span.to(self.span()), self.cursor.lexer.line());
+            span = span.to(self.span());
+            if reach > 0 {
+                span = self.cursor.lexer.extend_over_line_comments(span);
+            }
+            end_line = self.cursor.lexer.line();
             self.cursor.token = self.cursor.lexer.next()?;
         }
         self.comments.push(CommentGroup { span });

@@ -2,7 +2,7 @@
 
 use super::Parser;
 use crate::Span;
-use crate::ast::{Expr, ExprKind, Field, Type, TypeKind};
+use crate::ast::{Expr, ExprKind, Field, Names, Type, TypeKind};
 use crate::lexer::{Kind, Result};
 
 impl Parser<'_> {
@@ -94,13 +94,13 @@ impl Parser<'_> {
         let (names, ty) = if self.eat(Kind::Star)? {
             let first = self.name()?;
             let kind = TypeKind::Pointer(Box::new(self.type_name(first)?));
-            (Vec::new(), Type { span: self.span_from(start), kind })
+            (Names::new(), Type { span: self.span_from(start), kind })
         } else {
             let first = self.expect(Kind::Name, "a field or `}`")?;
             if self.kind() == Kind::Comma || self.type_follows_name()? {
                 (self.more_names(first)?, self.ty()?)
             } else {
-                (Vec::new(), self.type_name(first)?)
+                (Names::new(), self.type_name(first)?)
             }
         };
         let tag = (self.kind() == Kind::String).then(|| self.advance()).transpose()?;
