@@ -1,0 +1,8 @@
+//! What a Kubernetes-style API is, whether it came from Go types or from a CRD. Nothing here knows Go.
+
+pub mod crd;
+mod origin;
+mod schema;
+
+pub use origin::Origin;
+pub use schema::{Additional, ExternalDocs, ListType, MapType, Reason, Rule, Schema, SchemaType};

@@ -1,0 +1,246 @@
+//! The OpenAPI schema of a value, with Kubernetes' extensions.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::{Number, Value};
+
+use crate::Origin;
+
+/// One node of a schema. Each field is the OpenAPI keyword of the same name.
+///
+/// Children are shared, because a custom kind repeats a type's schema wherever the type is used.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[allow(missing_docs)]
+pub struct Schema {
+    /// The name of a definition, without the `#/…/` prefix that each kind of document gives it.
+    #[serde(rename = "$ref", skip_serializing_if = "Option::is_none")]
+    pub reference: Option<String>,
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub ty: Option<SchemaType>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub format: String,
+    #[serde(skip_serializing_if = "is_false")]
+    pub nullable: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub default: Option<Value>,
+    #[serde(rename = "enum", skip_serializing_if = "Vec::is_empty")]
+    pub enum_values: Vec<Value>,
+
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub title: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub description: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub example: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub external_docs: Option<Box<ExternalDocs>>,
+
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub minimum: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub maximum: Option<Number>,
+    #[serde(skip_serializing_if = "is_false")]
+    pub exclusive_minimum: bool,
+    #[serde(skip_serializing_if = "is_false")]
+    pub exclusive_maximum: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub multiple_of: Option<Number>,
+
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_length: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_length: Option<i64>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub pattern: String,
+
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub items: Option<Arc<Schema>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_items: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_items: Option<i64>,
+    #[serde(skip_serializing_if = "is_false")]
+    pub unique_items: bool,
+
+    /// In the order of their declaration.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub properties: IndexMap<String, Arc<Schema>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub required: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub additional_properties: Option<Additional>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_properties: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_properties: Option<i64>,
+
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub all_of: Vec<Schema>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub any_of: Vec<Schema>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub one_of: Vec<Schema>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub not: Option<Box<Schema>>,
+
+    #[serde(rename = "x-kubernetes-preserve-unknown-fields", skip_serializing_if = "is_false")]
+    pub preserve_unknown_fields: bool,
+    #[serde(rename = "x-kubernetes-embedded-resource", skip_serializing_if = "is_false")]
+    pub embedded_resource: bool,
+    #[serde(rename = "x-kubernetes-int-or-string", skip_serializing_if = "is_false")]
+    pub int_or_string: bool,
+    #[serde(rename = "x-kubernetes-list-type", skip_serializing_if = "Option::is_none")]
+    pub list_type: Option<ListType>,
+    #[serde(rename = "x-kubernetes-list-map-keys", skip_serializing_if = "Vec::is_empty")]
+    pub list_map_keys: Vec<String>,
+    #[serde(rename = "x-kubernetes-map-type", skip_serializing_if = "Option::is_none")]
+    pub map_type: Option<MapType>,
+    /// `merge`, `replace` and `retainKeys`, joined by commas.
+    #[serde(rename = "x-kubernetes-patch-strategy", skip_serializing_if = "String::is_empty")]
+    pub patch_strategy: String,
+    #[serde(rename = "x-kubernetes-patch-merge-key", skip_serializing_if = "String::is_empty")]
+    pub patch_merge_key: String,
+    #[serde(rename = "x-kubernetes-validations", skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<Rule>,
+    /// Any other keys, such as `x-kubernetes-unions`.
+    #[serde(flatten)]
+    pub extensions: BTreeMap<String, Value>,
+
+    /// The field or type that the node stands for.
+    #[serde(skip)]
+    pub origin: Origin,
+}
+
+/// The JSON types that a schema can ask for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum SchemaType {
+    Array,
+    Boolean,
+    Integer,
+    Number,
+    Object,
+    String,
+}
+
+/// What `additionalProperties` can be.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Additional {
+    /// Any values, or none.
+    Allowed(bool),
+    /// A map's values.
+    Schema(Arc<Schema>),
+}
+
+/// How a list is merged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum ListType {
+    Atomic,
+    Set,
+    Map,
+}
+
+/// How an object is merged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum MapType {
+    Atomic,
+    Granular,
+}
+
+/// A link to more documentation.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[allow(missing_docs)]
+pub struct ExternalDocs {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub description: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub url: String,
+}
+
+/// A CEL validation rule.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[allow(missing_docs)]
+pub struct Rule {
+    pub rule: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub message: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub message_expression: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Reason>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub field_path: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub optional_old_self: Option<bool>,
+    /// The marker that states the rule.
+    #[serde(skip)]
+    pub origin: Origin,
+}
+
+/// The kind of failure that a broken rule is reported as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub enum Reason {
+    FieldValueInvalid,
+    FieldValueForbidden,
+    FieldValueRequired,
+    FieldValueDuplicate,
+}
+
+impl Schema {
+    /// A schema that asks for a type and nothing more.
+    pub fn of(ty: SchemaType) -> Self {
+        Self { ty: Some(ty), ..Self::default() }
+    }
+
+    /// The schema of a map's values.
+    pub fn values(&self) -> Option<&Arc<Schema>> {
+        match &self.additional_properties {
+            Some(Additional::Schema(values)) => Some(values),
+            _ => None,
+        }
+    }
+
+    /// Calls `edit` on this node and then on each below it. Shared nodes are copied first.
+    pub fn edit_all(&mut self, edit: &mut impl FnMut(&mut Schema)) {
+        edit(self);
+        let values = match &mut self.additional_properties {
+            Some(Additional::Schema(values)) => Some(values),
+            _ => None,
+        };
+        let shared =
+            self.properties.values_mut().chain(&mut self.items).chain(values).map(Arc::make_mut);
+        let owned = self.all_of.iter_mut().chain(&mut self.any_of).chain(&mut self.one_of);
+        shared.chain(owned).chain(self.not.as_deref_mut()).for_each(|child| child.edit_all(edit));
+    }
+}
+
+impl SchemaType {
+    /// The keyword's value.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Array => "array",
+            Self::Boolean => "boolean",
+            Self::Integer => "integer",
+            Self::Number => "number",
+            Self::Object => "object",
+            Self::String => "string",
+        }
+    }
+}
+
+pub(crate) fn is_false(flag: &bool) -> bool {
+    !flag
+}
