@@ -2,7 +2,9 @@
 
 pub mod crd;
 mod origin;
+mod plural;
 mod schema;
 
 pub use origin::Origin;
+pub use plural::{Inflections, plural};
 pub use schema::{Additional, ExternalDocs, ListType, MapType, Reason, Rule, Schema, SchemaType};
