@@ -2,3 +2,4 @@
 
 mod go;
 pub mod swagger_doc;
+pub mod yaml;

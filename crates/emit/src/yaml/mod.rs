@@ -1,0 +1,106 @@
+//! YAML as controller-gen writes it: the bytes that go-yaml v2 gives for a JSON value.
+
+mod implicit;
+mod key_order;
+mod number;
+mod scalar;
+#[cfg(test)]
+mod tests;
+
+use serde_json::{Map, Value};
+
+const INDENT: usize = 2;
+/// A longer key is written as `? key`, with its value on the next line.
+const LONGEST_SIMPLE_KEY: usize = 128;
+
+/// Appends `value` as one document, without `---`. `out` must be empty or end with a line break.
+pub fn write(out: &mut String, value: &Value) {
+    let mut writer = Writer { line_start: out.len(), out };
+    match value {
+        Value::Object(entries) if !entries.is_empty() => writer.mapping(entries, 0),
+        _ => writer.node(value, 0, if value.is_array() { 0 } else { INDENT }),
+    }
+    writer.new_line(0);
+}
+
+struct Writer<'a> {
+    out: &'a mut String,
+    line_start: usize,
+}
+
+impl Writer<'_> {
+    /// Writes `value` from the cursor on. Further lines of a list get `list_indent`, all others `indent`.
+    fn node(&mut self, value: &Value, list_indent: usize, indent: usize) {
+        match value {
+            Value::Null => self.out.push_str("null"),
+            Value::Bool(value) => self.out.push_str(if *value { "true" } else { "false" }),
+            Value::Number(value) => number::write(self.out, value),
+            Value::String(text) => self.string(text, Some(indent)),
+            Value::Array(items) if items.is_empty() => self.out.push_str("[]"),
+            Value::Array(items) => self.sequence(items, list_indent),
+            Value::Object(entries) if entries.is_empty() => self.out.push_str("{}"),
+            Value::Object(entries) => self.mapping(entries, indent),
+        }
+    }
+
+    fn sequence(&mut self, items: &[Value], indent: usize) {
+        for (index, item) in items.iter().enumerate() {
+            if index > 0 {
+                self.new_line(indent);
+            }
+            self.out.push_str("- ");
+            self.node(item, indent + INDENT, indent + INDENT);
+        }
+    }
+
+    fn mapping(&mut self, entries: &Map<String, Value>, indent: usize) {
+        for (index, (key, value)) in key_order::sorted(entries).into_iter().enumerate() {
+            if index > 0 {
+                self.new_line(indent);
+            }
+            self.entry(key, value, indent);
+        }
+    }
+
+    fn entry(&mut self, key: &str, value: &Value, indent: usize) {
+        let inner = indent + INDENT;
+        if key.len() > LONGEST_SIMPLE_KEY || key.contains(scalar::is_break) {
+            self.out.push_str("? ");
+            self.string(key, Some(inner));
+            self.new_line(indent);
+            self.out.push_str(": ");
+            return self.node(value, inner, inner);
+        }
+        self.string(key, None);
+        self.out.push(':');
+        match value {
+            // A list stands level with its key.
+            Value::Array(items) if !items.is_empty() => self.new_line(indent),
+            Value::Object(entries) if !entries.is_empty() => self.new_line(inner),
+            _ => self.out.push(' '),
+        }
+        self.node(value, indent, inner);
+    }
+
+    /// Ends the line, unless a block of text just did, and indents the next.
+    fn new_line(&mut self, indent: usize) {
+        if self.out.len() > self.line_start {
+            self.line_break('\n');
+        }
+        self.pad(indent);
+    }
+
+    fn line_break(&mut self, character: char) {
+        self.out.push(character);
+        self.line_start = self.out.len();
+    }
+
+    fn pad(&mut self, mut width: usize) {
+        const SPACES: &str = "                                                                ";
+        while width > 0 {
+            let run = width.min(SPACES.len());
+            self.out.push_str(&SPACES[..run]);
+            width -= run;
+        }
+    }
+}
