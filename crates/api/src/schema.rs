@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use serde_json::{Number, Value};
+use serde_json::{Number, Value, json};
 
-use crate::Origin;
+use crate::{GroupVersionKind, Origin};
 
 /// One node of a schema. Each field is the OpenAPI keyword of the same name.
 ///
@@ -203,6 +203,30 @@ impl Schema {
     /// A schema that asks for a type and nothing more.
     pub fn of(ty: SchemaType) -> Self {
         Self { ty: Some(ty), ..Self::default() }
+    }
+
+    /// A schema that stands for a definition.
+    pub fn referring_to(definition: &str) -> Self {
+        Self { reference: Some(definition.to_owned()), ..Self::default() }
+    }
+
+    /// Says which kinds have this schema, which is how clients find it.
+    pub fn set_kinds<'a>(&mut self, kinds: impl IntoIterator<Item = &'a GroupVersionKind>) {
+        let kinds = kinds.into_iter().map(|kind| json!(kind)).collect();
+        self.extensions.insert("x-kubernetes-group-version-kind".to_owned(), kinds);
+    }
+
+    /// The definitions that this node and those below it refer to.
+    pub fn references(&self) -> Vec<&str> {
+        let (mut references, mut pending) = (Vec::new(), vec![self]);
+        while let Some(node) = pending.pop() {
+            references.extend(node.reference.as_deref());
+            let shared = node.properties.values().chain(&node.items).chain(node.values());
+            pending.extend(shared.map(|child| &**child));
+            pending.extend(node.all_of.iter().chain(&node.any_of).chain(&node.one_of));
+            pending.extend(node.not.as_deref());
+        }
+        references
     }
 
     /// The schema of a map's values.
