@@ -9,6 +9,7 @@ mod modfile;
 mod module_cache;
 mod package;
 mod pattern;
+mod standard;
 mod walk;
 mod workspace;
 
@@ -34,6 +35,7 @@ pub struct Loader {
     environment: Environment,
     target: Arc<Target>,
     cache: ModuleCache,
+    enters_nested_modules: bool,
     /// By the folder of their go.work or go.mod.
     workspaces: Mutex<FxHashMap<PathBuf, Arc<Workspace>>>,
     /// By workspace root and import path.
@@ -53,9 +55,15 @@ impl Loader {
             target: Arc::new(Target::new(&environment, tags)),
             cache: ModuleCache::new(&environment),
             environment,
+            enters_nested_modules: false,
             workspaces: Mutex::default(),
             packages: FrozenMap::new(),
         }
+    }
+
+    /// Makes `./...` go on into nested modules, as it does in controller-gen.
+    pub fn entering_nested_modules(self) -> Self {
+        Self { enters_nested_modules: true, ..self }
     }
 
     /// The package that `import_path` means in the files of `importer`.
@@ -70,6 +78,9 @@ impl Loader {
     ) -> Result<&Package, Diagnostic> {
         match self.packages.get(&(workspace.root.clone(), import_path.to_owned())) {
             Some(package) => Ok(package),
+            None if workspace.is_standard(import_path) => {
+                Ok(self.keep(workspace, standard::locate(import_path, &self.environment)?))
+            }
             None => Ok(self.keep(workspace, workspace.locate(import_path, &self.cache)?)),
         }
     }

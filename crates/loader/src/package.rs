@@ -10,6 +10,7 @@ use typekube_syntax::ast::File;
 use typekube_syntax::{Diagnostic, MAX_FILE_SIZE, Source, parse};
 
 use crate::constraint::Target;
+use crate::standard;
 use crate::walk::Folder;
 use crate::workspace::Workspace;
 
@@ -52,6 +53,11 @@ impl Package {
         self.dir().ancestors().take(self.folder.depth + 1)
     }
 
+    /// Whether one of its imports is of the standard library.
+    pub fn is_standard(&self, import_path: &str) -> bool {
+        self.workspace.is_standard(import_path)
+    }
+
     /// Whether it lies in the module cache, which only Go may write to.
     pub fn in_module_cache(&self) -> bool {
         self.in_module_cache
@@ -81,7 +87,11 @@ impl Package {
     }
 
     fn parse(&self, name: &str) -> Result<Option<File>, Diagnostic> {
-        let source = read(&self.dir().join(name))?;
+        let path = self.dir().join(name);
+        let source = match standard::declarations(self.import_path()) {
+            Some(text) => Source::new(path, text)?,
+            None => read(&path)?,
+        };
         self.target.admits(&source, self.workspace.go_minor)?.then(|| parse(&source)).transpose()
     }
 }

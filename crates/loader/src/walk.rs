@@ -28,6 +28,26 @@ pub struct Folder {
     has_go_mod: bool,
 }
 
+impl Folder {
+    /// A package whose one file is part of this program.
+    pub fn built_in(import_path: &str) -> Self {
+        let (dir, go_files) = (Path::new("(built in)").join(import_path), vec!["types.go".into()]);
+        Self {
+            import_path: import_path.into(),
+            dir,
+            depth: 0,
+            go_files,
+            subfolders: Vec::new(),
+            has_go_mod: false,
+        }
+    }
+
+    /// Whether it stands for another module, at which a walk stopped.
+    pub fn is_nested_module(&self) -> bool {
+        self.has_go_mod && self.depth > 0 && self.go_files.is_empty()
+    }
+}
+
 impl Tree {
     pub fn new(import_path: &str, dir: PathBuf) -> Self {
         Self { import_path: import_path.to_owned(), dir, ignores: Vec::new() }
@@ -47,11 +67,11 @@ impl Tree {
         Ok(folder.filter(|folder| !folder.go_files.is_empty()))
     }
 
-    /// The packages at and below `start`, where a wildcard would find them.
+    /// The packages at and below `start`, where a wildcard would find them, and the nested modules.
     pub fn walk(&self, start: PathBuf) -> Result<Vec<Folder>, Diagnostic> {
         let Some(folder) = self.list(start)? else { return Ok(Vec::new()) };
         if folder.has_go_mod && folder.dir != self.dir && !self.import_path.is_empty() {
-            return Ok(Vec::new());
+            return Ok(vec![Folder { go_files: Vec::new(), ..folder }]);
         }
         let is_hidden =
             |name: &str| name.starts_with(['.', '_']) || name == "testdata" || name == "vendor";

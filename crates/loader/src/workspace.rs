@@ -127,6 +127,16 @@ impl Workspace {
         candidates.map(|candidate| self.fetch(candidate, cache)).collect()
     }
 
+    /// Whether an import path is the standard library's: it starts with no host and is in no module.
+    pub fn is_standard(&self, import_path: &str) -> bool {
+        let has_host = import_path.split('/').next().is_some_and(|first| first.contains('.'));
+        let main = self.main.iter().map(|tree| tree.import_path.as_str());
+        !has_host
+            && !main
+                .chain(self.listed.modules().map(|(path, _)| path))
+                .any(|module| contains(module, import_path))
+    }
+
     /// The folder of the package with this import path.
     pub fn locate(&self, import_path: &str, cache: &ModuleCache) -> Result<Folder, Diagnostic> {
         let mut candidates = self.candidates(&|module| contains(module, import_path), cache);

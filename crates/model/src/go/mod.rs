@@ -1,0 +1,93 @@
+//! Go's meaning of names: packages, types, fields, methods and constants.
+
+mod basic;
+mod constant;
+mod declaration;
+mod evaluate;
+mod field;
+mod method;
+mod package;
+mod scope;
+mod types;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use elsa::sync::FrozenMap;
+use rayon::prelude::*;
+use typekube_api::Origin;
+use typekube_loader::{Loader, Match};
+use typekube_syntax::{Diagnostic, Location, Source, Span};
+
+pub use basic::Basic;
+pub use constant::Constant;
+pub use declaration::{Named, TypeDecl};
+pub use evaluate::ConstantValue;
+pub use field::{Field, JsonTag, Struct};
+pub use method::Method;
+pub use package::Package;
+pub use scope::FileScope;
+pub use types::{Length, Type};
+
+/// Every package that a run has reached.
+pub struct Model<'a> {
+    loader: &'a Loader,
+    /// By the address of the loader's package.
+    packages: FrozenMap<usize, Box<Package<'a>>>,
+    /// The files that an [`Origin`] can point into.
+    sources: Mutex<Vec<Arc<Source>>>,
+}
+
+impl<'a> Model<'a> {
+    /// A model that has read nothing yet.
+    pub fn new(loader: &'a Loader) -> Self {
+        Self { loader, packages: FrozenMap::new(), sources: Mutex::default() }
+    }
+
+    /// Parses the matched packages in parallel. Those that no build would compile are left out.
+    pub fn packages(
+        &'a self,
+        matches: &[Match<'a>],
+    ) -> Result<Vec<&'a Package<'a>>, Vec<Diagnostic>> {
+        let loaded: Vec<_> =
+            matches.par_iter().with_max_len(1).map(|found| self.package(found.package)).collect();
+        let mut errors = Vec::new();
+        let packages = loaded
+            .into_iter()
+            .filter_map(|package| package.map_err(|found| errors.extend(found)).ok());
+        let packages: Vec<_> =
+            packages.filter(|package| package.files().next().is_some()).collect();
+        if errors.is_empty() { Ok(packages) } else { Err(errors) }
+    }
+
+    /// Parses and indexes one package.
+    pub fn package(
+        &'a self,
+        source: &'a typekube_loader::Package,
+    ) -> Result<&'a Package<'a>, Vec<Diagnostic>> {
+        let key = std::ptr::from_ref(source).addr();
+        if let Some(package) = self.packages.get(&key) {
+            return Ok(package);
+        }
+        let files = source.files()?;
+        let first_source = {
+            let mut sources = self.sources();
+            sources.extend(files.iter().map(|file| Arc::clone(&file.source)));
+            sources.len() - files.len()
+        };
+        // If another thread came first, its package stays and is returned.
+        Ok(self.packages.insert(key, Box::new(Package::new(self, source, files, first_source))))
+    }
+
+    /// The Go text that a part of a schema was derived from.
+    pub fn locate(&self, origin: Origin) -> Option<Location> {
+        let [source, start, end] = origin.0?.map(|number| number as usize);
+        Some(self.sources().get(source)?.locate(Span::new(start, end)))
+    }
+
+    fn sources(&self) -> MutexGuard<'_, Vec<Arc<Source>>> {
+        self.sources.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,20 @@
+//! What Go source means: its types, constants and markers, and the API that they define.
+//!
+//! A [`Model`] resolves nothing until it is asked, so a run loads only the packages that it reaches.
+//! Its handles are cheap, and any thread may use them.
+
+mod go;
+pub mod markers;
+mod suggest;
+
+pub use go::{
+    Basic, Constant, ConstantValue, Field, FileScope, JsonTag, Length, Method, Model, Named,
+    Package, Struct, Type, TypeDecl,
+};
+pub use suggest::suggest;
+
+/// The package of `TypeMeta`, `ObjectMeta` and `ListMeta`.
+pub const META_V1: &str = "k8s.io/apimachinery/pkg/apis/meta/v1";
+
+#[cfg(test)]
+mod fixture;

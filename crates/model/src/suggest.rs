@@ -1,0 +1,23 @@
+//! "Did you mean": the known name that a misspelt one is nearest to.
+
+/// The nearest of `known` to `written`, case aside, if about one character in three or fewer differs.
+pub fn suggest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    nearest(written, known, written.len().div_ceil(3))
+}
+
+/// The first of `known` that is the fewest edits from `written`, and at most `limit`.
+pub fn nearest<'a>(
+    written: &str,
+    known: impl IntoIterator<Item = &'a str>,
+    limit: usize,
+) -> Option<&'a str> {
+    let written = written.to_lowercase();
+    let close_in_length =
+        known.into_iter().filter(|name| name.len().abs_diff(written.len()) <= limit);
+    let scored =
+        close_in_length.map(|name| (strsim::osa_distance(&written, &name.to_lowercase()), name));
+    scored
+        .filter(|(edits, _)| *edits <= limit)
+        .min_by_key(|(edits, _)| *edits)
+        .map(|(_, name)| name)
+}
