@@ -23,7 +23,9 @@ pub enum Type<'a> {
     Array(Length, Box<Type<'a>>),
     Map(Box<Type<'a>>, Box<Type<'a>>),
     Struct(Struct<'a>),
-    /// An interface literal, `any` or `error`.
+    /// `any`, which openapi-gen tells from `interface{}`.
+    Any,
+    /// An interface literal, or `error`.
     Interface {
         is_empty: bool,
     },
@@ -92,7 +94,7 @@ impl<'a> Context<'a> {
             return self.instantiate(decl, span, arguments).map(Type::Named);
         }
         let predeclared = match name {
-            "any" => Some(Type::Interface { is_empty: true }),
+            "any" => Some(Type::Any),
             "error" | "comparable" => Some(Type::Interface { is_empty: false }),
             _ => Basic::named(name).map(Type::Basic),
         };
@@ -211,7 +213,8 @@ impl fmt::Display for Type<'_> {
             Type::Array(length, element) => write!(formatter, "[{length}]{element}"),
             Type::Map(key, value) => write!(formatter, "map[{key}]{value}"),
             Type::Struct(_) => formatter.write_str("struct{…}"),
-            Type::Interface { is_empty: true } => formatter.write_str("any"),
+            Type::Any => formatter.write_str("any"),
+            Type::Interface { is_empty: true } => formatter.write_str("interface{}"),
             Type::Interface { is_empty: false } => formatter.write_str("interface{…}"),
             Type::Function => formatter.write_str("func"),
             Type::Channel => formatter.write_str("chan"),
