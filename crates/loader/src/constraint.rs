@@ -65,13 +65,14 @@ impl Target {
             return false;
         }
         let stem = file_name.split('.').next().unwrap_or_default();
-        let words: Vec<&str> = stem.split('_').skip(1).collect();
+        let Some((_, suffixes)) = stem.split_once('_') else { return true };
+        let mut words = suffixes.rsplit('_');
         let is_system = |word| UNIX_SYSTEMS.contains(&word) || OTHER_SYSTEMS.contains(&word);
-        match words[..] {
-            [.., system, last] if is_system(system) && ARCHITECTURES.contains(&last) => {
+        match (words.next(), words.next()) {
+            (Some(last), Some(system)) if ARCHITECTURES.contains(&last) && is_system(system) => {
                 self.has(system) && self.has(last)
             }
-            [.., last] if is_system(last) || ARCHITECTURES.contains(&last) => self.has(last),
+            (Some(last), _) if is_system(last) || ARCHITECTURES.contains(&last) => self.has(last),
             _ => true,
         }
     }

@@ -99,16 +99,12 @@ impl Package {
 /// Reads a text file, unless it is past [`MAX_FILE_SIZE`].
 pub fn read(path: &Path) -> Result<Arc<Source>, Diagnostic> {
     let failed = |cause| Diagnostic::io("read", path, &cause);
-    let mut file = std::fs::File::open(path).map_err(failed)?;
+    let file = std::fs::File::open(path).map_err(failed)?;
     let size = file.metadata().map_err(failed)?.len();
     Source::check_size(path, size)?;
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(size as usize);
     // A pipe or a device has no size to check beforehand.
-    let read = match size {
-        0 => file.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes),
-        _ => file.read_to_end(&mut bytes),
-    };
-    read.map_err(failed)?;
+    file.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
     Source::new(path, bytes)
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use typekube_syntax::{Diagnostic, Severity};
 
 use crate::modfile::Version;
@@ -56,9 +57,10 @@ impl Loader {
         let mut packages = Vec::new();
         for tree in workspace.trees_matching(prefix, &self.cache)? {
             let start = tree.dir_of(whole_segments(prefix)).unwrap_or_else(|| tree.dir.clone());
-            let folders = tree.walk(start)?.into_iter().filter(|folder| !folder.is_nested_module());
+            let folders =
+                tree.walk(start)?.into_par_iter().filter(|folder| !folder.is_nested_module());
             let folders = folders.filter(|folder| wildcard_matches(pattern, &folder.import_path));
-            packages.extend(folders.map(|folder| self.keep(&workspace, folder)));
+            packages.par_extend(folders.map(|folder| self.keep(&workspace, folder)));
         }
         Ok(packages)
     }
@@ -86,7 +88,11 @@ impl Loader {
         let slashed = |path: &Path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         let pattern = slashed(pattern);
         folders.retain(|folder| wildcard_matches(&pattern, &slashed(&folder.dir)));
-        Ok(folders.into_iter().map(|folder| self.keep(&workspace, folder)).chain(nested).collect())
+        Ok(folders
+            .into_par_iter()
+            .map(|folder| self.keep(&workspace, folder))
+            .chain(nested)
+            .collect())
     }
 
     /// Finds the module of `pattern@version`: the longest prefix of the pattern that is one.

@@ -26,26 +26,21 @@ impl CommentGroup {
     pub fn comments(self, source: &Source) -> impl Iterator<Item = Comment<'_>> {
         let mut rest = source.slice(self.span);
         std::iter::from_fn(move || {
-            let end = if rest.starts_with("//") {
-                memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len())
-            } else {
-                rest.get(2..)?.find("*/")? + 4
-            };
-            let text = rest[..end].trim_end_matches('\r');
-            rest = rest[end..].trim_ascii_start();
-            Some(Comment { text })
+            Some(Comment { text: take_comment(&mut rest)?.trim_end_matches('\r') })
         })
     }
 
     /// The lines of [`Self::text`] as slices of the source, so a stray carriage return is still in.
     pub fn lines(self, source: &Source) -> Lines<'_> {
         let mut lines = Lines::new();
-        for comment in self.comments(source) {
-            match comment.text.strip_prefix("//") {
-                Some(body) if is_directive(body) => {}
-                Some(body) => push_line(&mut lines, body.strip_prefix(' ').unwrap_or(body)),
-                None => {
-                    let body = &comment.text[2..comment.text.len() - 2];
+        let mut rest = source.slice(self.span);
+        while let Some(comment) = take_comment(&mut rest) {
+            match comment.as_bytes() {
+                [_, b'/', b' ', ..] => push_line(&mut lines, &comment[3..]),
+                [_, b'/', ..] if is_directive(&comment[2..]) => {}
+                [_, b'/', ..] => push_line(&mut lines, &comment[2..]),
+                _ => {
+                    let body = &comment[2..comment.len() - 2];
                     body.split('\n').for_each(|line| push_line(&mut lines, line));
                 }
             }
@@ -68,8 +63,24 @@ impl CommentGroup {
     }
 }
 
-fn push_line<'a>(lines: &mut Lines<'a>, line: &'a str) {
-    let line = line.trim_end_matches([' ', '\t', '\r']);
+/// Splits the first comment off the rest of a group.
+#[inline(always)]
+fn take_comment<'a>(rest: &mut &'a str) -> Option<&'a str> {
+    let end = match rest.as_bytes() {
+        [] => return None,
+        bytes @ [_, b'/', ..] => memchr::memchr(b'\n', bytes).unwrap_or(bytes.len()),
+        _ => rest.get(2..)?.find("*/")? + 4,
+    };
+    let (comment, after) = rest.split_at(end);
+    *rest = after.trim_ascii_start();
+    Some(comment)
+}
+
+#[inline(always)]
+fn push_line<'a>(lines: &mut Lines<'a>, mut line: &'a str) {
+    while let [kept @ .., b' ' | b'\t' | b'\r'] = line.as_bytes() {
+        line = &line[..kept.len()];
+    }
     if !line.is_empty() || lines.last().is_some_and(|last| !last.is_empty()) {
         lines.push(line);
     }

@@ -9,8 +9,11 @@ use unicode_general_category::{GeneralCategory, get_general_category};
 /// spell bytes which are not UTF-8 give U+FFFD.
 pub fn unquote(literal: &str) -> Option<Cow<'_, str>> {
     if let Some(raw) = literal.strip_prefix('`') {
-        let raw = raw.strip_suffix('`').filter(|raw| !raw.contains('`'))?;
-        return Some(if raw.contains('\r') { raw.replace('\r', "").into() } else { raw.into() });
+        let raw = raw.strip_suffix('`')?;
+        return match memchr::memchr2(b'`', b'\r', raw.as_bytes()) {
+            None => Some(raw.into()),
+            Some(_) => (!raw.contains('`')).then(|| raw.replace('\r', "").into()),
+        };
     }
     unescape(literal.strip_prefix('"')?.strip_suffix('"')?)
 }
@@ -64,6 +67,12 @@ pub fn quoted_length(text: &str) -> Option<usize> {
 /// The literal that `strconv.Quote` writes for `text`.
 pub fn quote(text: &str) -> String {
     let mut literal = String::with_capacity(text.len() + 2);
+    push_quoted(&mut literal, text);
+    literal
+}
+
+/// Appends what [`quote`] returns.
+pub fn push_quoted(literal: &mut String, text: &str) {
     literal.push('"');
     let mut rest = text;
     while let Some(at) =
@@ -72,13 +81,12 @@ pub fn quote(text: &str) -> String {
         literal.push_str(&rest[..at]);
         let mut characters = rest[at..].chars();
         if let Some(character) = characters.next() {
-            push_escaped(&mut literal, character);
+            push_escaped(literal, character);
         }
         rest = characters.as_str();
     }
     literal.push_str(rest);
     literal.push('"');
-    literal
 }
 
 /// The letters after a backslash that stand for a control character.

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::ValueEnum;
-use rayon::prelude::*;
 use typekube_emit::swagger_doc::{self, StructDoc, Style};
 use typekube_loader::{Match, Package, read};
 use typekube_syntax::ast::{DeclarationKind, File};
@@ -15,6 +14,7 @@ use typekube_syntax::{Diagnostic, Source};
 use crate::cli::Outcome;
 use crate::output::{self, Output};
 use crate::report::Report;
+use crate::threads;
 use comment_policy::CommentPolicy;
 
 /// Write SwaggerDoc methods from the comments on API types
@@ -74,12 +74,13 @@ impl Args {
     pub fn run(&self, report: &mut Report) -> Outcome {
         let boilerplate = self.header_file.as_deref().map(read).transpose()?;
         let matches = super::loader(None)?.find(&self.patterns)?;
-        let results = matches
-            .par_iter()
-            .with_max_len(1)
-            .map(|&found| self.generate(found, boilerplate.as_ref()));
+        let results = threads::map_heaviest_first(
+            &matches,
+            |found| found.package.file_names().len(),
+            |&found| self.generate(found, boilerplate.as_ref()),
+        );
         let mut outputs = Vec::new();
-        for result in results.collect::<Vec<_>>() {
+        for result in results {
             match result {
                 Ok(Some(Generated { output, missing })) => {
                     outputs.push(output);

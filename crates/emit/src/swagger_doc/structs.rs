@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use rayon::prelude::*;
 use typekube_syntax::ast::{Field, File, TypeKind};
 use typekube_syntax::{CommentGroup, Diagnostic, Severity, Span, is_exported};
 
@@ -29,22 +28,26 @@ pub struct Documented<'a> {
 
 /// The structs of one file, sorted by name.
 pub fn structs(file: &File) -> Vec<StructDoc<'_>> {
-    let types: Vec<_> = file.types().collect();
-    // In parallel, or one large file such as core/v1's keeps every other core waiting.
-    let structs = types.into_par_iter().with_min_len(16).filter_map(|(declaration, spec)| {
+    let structs = file.types().filter_map(|(declaration, spec)| {
         let name = file.text(spec.name);
         let TypeKind::Struct(fields) = &spec.ty.kind else { return None };
         // No method can be declared on an alias of a struct literal.
         (is_exported(name) && !spec.is_alias).then(|| StructDoc {
             file,
             this: documented(file, name.into(), spec.name, spec.doc.or(declaration.doc)),
-            fields: fields.iter().filter_map(|field| documented_field(file, field)).collect(),
+            fields: documented_fields(file, fields),
             type_parameters: spec.parameters.len(),
         })
     });
     let mut structs: Vec<StructDoc> = structs.collect();
     structs.sort_by(|a, b| a.this.name.cmp(&b.this.name));
     structs
+}
+
+fn documented_fields<'a>(file: &'a File, fields: &[Field]) -> Vec<Documented<'a>> {
+    let mut documented = Vec::with_capacity(fields.len());
+    documented.extend(fields.iter().filter_map(|field| documented_field(file, field)));
+    documented
 }
 
 fn documented_field<'a>(file: &'a File, field: &Field) -> Option<Documented<'a>> {
@@ -70,7 +73,7 @@ fn documented_field<'a>(file: &'a File, field: &Field) -> Option<Documented<'a>>
 }
 
 fn before_comma(json: &str) -> &str {
-    json.split_once(',').map_or(json, |(name, _)| name)
+    json.bytes().position(|byte| byte == b',').map_or(json, |at| &json[..at])
 }
 
 fn documented<'a>(
@@ -79,7 +82,7 @@ fn documented<'a>(
     span: Span,
     doc: Option<CommentGroup>,
 ) -> Documented<'a> {
-    let text = doc.map(|doc| literal_body(&doc.lines(&file.source))).unwrap_or_default();
+    let text = doc.map(|doc| literal_body(doc, &file.source)).unwrap_or_default();
     Documented { name, text, span }
 }
 

@@ -3,17 +3,17 @@
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
-use typekube_syntax::literal;
+use typekube_syntax::{CommentGroup, Lines, Source, literal};
 
 /// Ends the public part of a comment, even in the middle of a word, as in `rw-rw----`.
 static PRIVATE: LazyLock<Finder> = LazyLock::new(|| Finder::new("---"));
 
-/// What stands between the quotes for a comment of these lines.
+/// What stands between the quotes for a comment.
 ///
 /// Upstream passes backslashes through, so Go reads them as escapes. Those bytes are kept if they
 /// compile. If they do not, the author was not writing Go escapes, and every backslash is literal.
-pub fn literal_body(lines: &[&str]) -> String {
-    let prose = prose(lines);
+pub fn literal_body(comment: CommentGroup, source: &Source) -> String {
+    let prose = prose(comment, source);
     if memchr::memchr2(b'\\', b'\r', prose.as_bytes()).is_none() {
         return escape(prose);
     }
@@ -26,16 +26,26 @@ pub fn literal_body(lines: &[&str]) -> String {
 }
 
 /// The public part of a comment, reflowed.
-fn prose(lines: &[&str]) -> String {
-    let cut = lines
-        .iter()
-        .enumerate()
-        .find_map(|(index, line)| Some((index, PRIVATE.find(line.as_bytes())?)));
-    let (whole, last) =
-        cut.map_or((lines, ""), |(index, at)| (&lines[..index], &lines[index][..at]));
-    let mut prose = reflow(whole.iter().copied().chain([last]));
+fn prose(comment: CommentGroup, source: &Source) -> String {
+    let mut lines = comment.lines(source);
+    // The newline that ends a comment's text makes an empty last line.
+    lines.push("");
+    // One search of the whole comment spares nearly all of them a search of each line.
+    if PRIVATE.find(source.slice(comment.span).as_bytes()).is_some() {
+        cut_private_part(&mut lines);
+    }
+    let mut prose = reflow(lines.iter().copied());
     prose.truncate(prose.trim_end_matches('\n').len());
     prose
+}
+
+fn cut_private_part(lines: &mut Lines) {
+    for (index, line) in lines.iter_mut().enumerate() {
+        if let Some(at) = PRIVATE.find(line.as_bytes()) {
+            *line = &line[..at];
+            return lines.truncate(index + 1);
+        }
+    }
 }
 
 /// Joins the lines of each paragraph, keeps indented lines apart, and drops markers and to-dos.

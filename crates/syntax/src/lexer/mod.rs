@@ -14,6 +14,10 @@ use crate::{Diagnostic, Source, Span, literal};
 /// Boxed, so that the result of each step of parsing stays small.
 pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
+/// The ASCII bytes of a name.
+const IN_WORD: [bool; 256] =
+    byte_set(b"0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
+
 /// A place in the text. Copy it to look ahead.
 #[derive(Clone, Copy)]
 pub struct Lexer<'a> {
@@ -40,19 +44,22 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    // Inlined, so that a token goes straight into the parser's cursor.
+    #[inline(always)]
     pub fn next(&mut self) -> Result<Token> {
         if let Some(line) = self.pending_newline.take() {
             return Ok(Token { kind: Kind::Newline, span: Span::new(self.at, self.at), line });
         }
-        while let Some(&byte) = self.bytes.get(self.at) {
+        let (mut start, mut line) = (self.at, self.line);
+        while let Some(&byte) = self.bytes.get(start) {
             match byte {
                 b' ' | b'\t' | b'\r' => {}
-                b'\n' if !self.can_end_line => self.line += 1,
+                b'\n' if !self.can_end_line => line += 1,
                 _ => break,
             }
-            self.at += 1;
+            start += 1;
         }
-        let (start, line) = (self.at, self.line);
+        self.line = line;
         let (kind, end) = match &self.bytes[start..] {
             [] | [b'\n', ..] if self.can_end_line => (Kind::Newline, start),
             [] => (Kind::End, start),
@@ -65,11 +72,7 @@ impl<'a> Lexer<'a> {
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, self.number_end(start)),
             [b'"', ..] => (Kind::String, self.checked_quoted_end(start)?),
             [b'\'', ..] => (Kind::Rune, self.checked_quoted_end(start)?),
-            [b'`', ..] => {
-                let end = self.raw_string_end(start)?;
-                self.count_lines(start, end);
-                (Kind::String, end)
-            }
+            [b'`', ..] => (Kind::String, self.raw_string(start)?),
             rest => {
                 let found = Kind::of_punctuation(rest);
                 let (kind, length) = found.ok_or_else(|| self.illegal_character(start))?;
@@ -148,6 +151,18 @@ impl<'a> Lexer<'a> {
         Ok(start + length.ok_or_else(unclosed)? + 4)
     }
 
+    fn raw_string(&mut self, start: usize) -> Result<usize> {
+        // Nearly all are struct tags, which have no line ends to count.
+        let inside = &self.bytes[start + 1..];
+        if let Some(length) = memchr::memchr2(b'`', b'\n', inside).filter(|&at| inside[at] == b'`')
+        {
+            return Ok(start + length + 2);
+        }
+        let end = self.raw_string_end(start)?;
+        self.count_lines(start, end);
+        Ok(end)
+    }
+
     fn raw_string_end(&self, start: usize) -> Result<usize> {
         let length = memchr::memchr(b'`', &self.bytes[start + 1..]);
         let unclosed =
@@ -189,7 +204,7 @@ impl<'a> Lexer<'a> {
         let mut at = start;
         loop {
             match self.bytes.get(at) {
-                Some(b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_') => at += 1,
+                Some(&byte) if IN_WORD[byte as usize] => at += 1,
                 Some(0x80..) => match self.source.text()[at..].chars().next() {
                     Some(character) if is_word_character(character, at == start) => {
                         at += character.len_utf8();
@@ -214,6 +229,16 @@ impl<'a> Lexer<'a> {
             }
         }
     }
+}
+
+const fn byte_set(members: &[u8]) -> [bool; 256] {
+    let mut set = [false; 256];
+    let mut index = 0;
+    while index < members.len() {
+        set[members[index] as usize] = true;
+        index += 1;
+    }
+    set
 }
 
 fn is_word_character(character: char, is_first: bool) -> bool {

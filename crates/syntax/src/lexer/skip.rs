@@ -1,20 +1,11 @@
 //! Passing over bracketed code without making tokens. Most of a Go package is function bodies, so
 //! this loop sets the speed of loading.
 
-use super::{Lexer, Result, is_conflict_marker};
+use super::{Lexer, Result, byte_set, is_conflict_marker};
 use crate::{Diagnostic, MAX_NESTING, Span};
 
 /// The bytes that can open or close something, or that Go never allows in code.
-const STOPS: [bool; 256] = {
-    let mut stops = [false; 256];
-    let bytes = b"()[]{}\"'`/<#$?@\\";
-    let mut index = 0;
-    while index < bytes.len() {
-        stops[bytes[index] as usize] = true;
-        index += 1;
-    }
-    stops
-};
+const STOPS: [bool; 256] = byte_set(b"()[]{}\"'`/<#$?@\\");
 
 impl Lexer<'_> {
     /// Moves past the bracket that closes the one at `open`, and returns the span of the pair.

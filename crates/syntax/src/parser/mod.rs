@@ -77,6 +77,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Groups the comments before the next token by go/parser's rules.
+    #[inline(never)]
     fn attach_comments(&mut self, previous_line: u32) -> Result<()> {
         if self.cursor.token.line == previous_line {
             let (group, end_line) = self.comment_group(0)?;

@@ -1,0 +1,41 @@
+//! Threads, and sharing work among them. A run takes milliseconds, so every idle moment shows.
+
+use std::cmp::Reverse;
+use std::hint::black_box;
+
+use rayon::prelude::*;
+
+/// Address space only: a page costs nothing until it is written.
+const HEAP_RESERVE: usize = 4 << 20;
+
+/// Starts rayon's pool, with this thread as one of its workers.
+pub fn start() {
+    reserve_heap();
+    let pool = rayon::ThreadPoolBuilder::new().use_current_thread();
+    // If this fails, rayon starts its default pool on first use.
+    let _ = pool.start_handler(|_| reserve_heap()).build_global();
+}
+
+/// Maps items in parallel and keeps their order. The heaviest start first, so that the run does not
+/// end with one thread on a large item and the others waiting.
+pub fn map_heaviest_first<T: Sync, R: Send>(
+    items: &[T],
+    weight: impl Fn(&T) -> usize,
+    map: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
+    let mut queue: Vec<_> = items.iter().enumerate().collect();
+    queue.sort_by_key(|(_, item)| Reverse(weight(item)));
+    let results = queue.into_iter().par_bridge().map(|(index, item)| (index, map(item)));
+    let mut results: Vec<_> = results.collect();
+    results.sort_unstable_by_key(|(index, _)| *index);
+    results.into_iter().map(|(_, result)| result).collect()
+}
+
+/// glibc grows a thread's heap a few pages at a time and gives each large block straight back, in
+/// system calls that stall the other threads. Freeing one block raises the size that it counts as
+/// large (see `M_MMAP_THRESHOLD` in mallopt(3)), and a second then grows the heap in one step.
+fn reserve_heap() {
+    for _ in 0..2 {
+        drop(black_box(Vec::<u8>::with_capacity(HEAP_RESERVE)));
+    }
+}
