@@ -41,15 +41,30 @@ fn column_length(entries: &[Entry]) -> usize {
         let (Some(previous), Some(size)) = (key_size(&pair[0]), key_size(&pair[1])) else {
             return index + 1;
         };
-        sum_of_logs += (previous as f64).ln();
+        sum_of_logs += libm::log(previous as f64);
         if previous > SHORT_KEY || size > SHORT_KEY {
-            let ratio = size as f64 / (sum_of_logs / (index + 1) as f64).exp();
+            let ratio = size as f64 / exp(sum_of_logs / (index + 1) as f64);
             if OUTLIER_RATIO * ratio <= 1.0 || OUTLIER_RATIO <= ratio {
                 return index + 1;
             }
         }
     }
     entries.len()
+}
+
+/// `e` to the power `x` by Shibata's method, which rounds as Go does on amd64. For a key exactly on
+/// [`OUTLIER_RATIO`], such as 20 bytes after 50, the last bit decides the column.
+fn exp(x: f64) -> f64 {
+    // ln 2 in two parts, for more bits than one number holds.
+    const LN_2: [f64; 2] = [0.693_147_180_559_663, 2.823_529_056_303_157_7e-13];
+    const FACTORIALS: [f64; 8] = [40320.0, 5040.0, 720.0, 120.0, 24.0, 6.0, 2.0, 1.0];
+    let twos = libm::rint(x * std::f64::consts::LOG2_E);
+    let small = LN_2.iter().fold(x, |rest, &part| libm::fma(-twos, part, rest)) / 16.0;
+    let series =
+        FACTORIALS.iter().fold(0.0, |sum, factorial| libm::fma(sum, small, 1.0 / factorial));
+    // Four squarings undo the division by 16. The leading 1 stays out until the last.
+    let less_one = (0..3).fold(small * series, |less_one, _| less_one * (less_one + 2.0));
+    libm::scalbn(libm::fma(less_one, less_one + 2.0, 1.0), twos as i32)
 }
 
 #[cfg(test)]
@@ -72,6 +87,11 @@ mod tests {
             [3, 1, 1, 12, 39]
         );
         assert_eq!(one_line(&["ab", &"k".repeat(41), "abc", "abcd"]), [1, 1, 2, 1]);
+    }
+
+    #[test]
+    fn a_key_exactly_on_the_ratio_goes_where_gofmt_puts_it() {
+        assert_eq!(one_line(&[&"k".repeat(50), &"k".repeat(20)]), [1, 1]);
     }
 
     #[test]
