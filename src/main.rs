@@ -10,6 +10,7 @@ mod threads;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    threads::start();
+    // Dropping the pool would wake its threads only to end them.
+    std::mem::forget(threads::start());
     cli::run()
 }

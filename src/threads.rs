@@ -4,16 +4,18 @@ use std::cmp::Reverse;
 use std::hint::black_box;
 
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Address space only: a page costs nothing until it is written.
 const HEAP_RESERVE: usize = 4 << 20;
 
-/// Starts rayon's pool, with this thread as one of its workers.
-pub fn start() {
+/// Starts a pool that has this thread as a worker, so its parallel iterators run there. Unlike the
+/// global pool, which serves if this one fails, it does not wait for the other threads to come up.
+pub fn start() -> Option<ThreadPool> {
+    let pool =
+        ThreadPoolBuilder::new().use_current_thread().start_handler(|_| reserve_heap()).build();
     reserve_heap();
-    let pool = rayon::ThreadPoolBuilder::new().use_current_thread();
-    // If this fails, rayon starts its default pool on first use.
-    let _ = pool.start_handler(|_| reserve_heap()).build_global();
+    pool.ok()
 }
 
 /// Maps items in parallel and keeps their order. The heaviest start first, so that the run does not

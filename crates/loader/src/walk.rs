@@ -107,9 +107,10 @@ impl Tree {
         }
         go_files.sort_unstable();
         subfolders.sort_unstable();
+        let below = dir.strip_prefix(&self.dir).unwrap_or(&dir);
         Ok(Some(Folder {
-            import_path: self.import_path_of(&dir),
-            depth: dir.iter().count().saturating_sub(self.dir.iter().count()),
+            import_path: self.import_path_of(below),
+            depth: below.iter().count(),
             dir,
             go_files,
             subfolders,
@@ -117,19 +118,19 @@ impl Tree {
         }))
     }
 
-    fn import_path_of(&self, dir: &Path) -> String {
-        let below =
-            dir.strip_prefix(&self.dir).unwrap_or(dir).iter().map(|part| part.to_string_lossy());
+    /// `below` is a folder's path from the root.
+    fn import_path_of(&self, below: &Path) -> String {
+        let below = below.iter().map(|part| part.to_string_lossy());
         let root = Some(self.import_path.as_str().into()).filter(|_| !self.import_path.is_empty());
         root.into_iter().chain(below).collect::<Vec<_>>().join("/")
     }
 
     /// `./name` means that folder of the root, and a bare `name` any folder of that name.
     fn ignores(&self, dir: &Path) -> bool {
-        let below = dir.strip_prefix(&self.dir).unwrap_or(dir);
+        let below = || dir.strip_prefix(&self.dir).unwrap_or(dir);
         self.ignores.iter().any(|ignored| match ignored.strip_prefix("./") {
-            Some(from_root) => below == Path::new(from_root),
-            None => below.ends_with(ignored),
+            Some(from_root) => below() == Path::new(from_root),
+            None => below().ends_with(ignored),
         })
     }
 }
