@@ -1,6 +1,7 @@
 //! The text of one file, and places in it.
 
 use std::fmt;
+use std::iter::once;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -58,7 +59,7 @@ pub struct Source {
     path: PathBuf,
     text: String,
     /// Built on first use, because a run without diagnostics needs no line numbers.
-    line_starts: OnceLock<Vec<u32>>,
+    index: OnceLock<Index>,
 }
 
 impl Source {
@@ -98,7 +99,7 @@ impl Source {
     }
 
     fn of_text(path: PathBuf, text: String) -> Arc<Self> {
-        Arc::new(Self { path, text, line_starts: OnceLock::new() })
+        Arc::new(Self { path, text, index: OnceLock::new() })
     }
 
     /// Where the file is.
@@ -129,19 +130,23 @@ impl Source {
 
     /// The line and column of an offset.
     pub fn position(&self, offset: usize) -> Position {
-        let starts = self.line_starts.get_or_init(|| {
-            let breaks = memchr::memchr_iter(b'\n', self.text.as_bytes());
-            std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect()
-        });
-        let line = starts.partition_point(|&start| start as usize <= offset);
-        Position { line, column: self.text[starts[line - 1] as usize..offset].chars().count() + 1 }
+        let index = self.index();
+        let (line, start) = index.line(offset);
+        let before = |offset| index.characters_before(&self.text, offset);
+        Position { line, column: before(offset) - before(start) + 1 }
     }
 
     /// The line that holds an offset, without its line end.
     pub fn line_at(&self, offset: usize) -> Span {
-        let start = self.text[..offset].rfind('\n').map_or(0, |at| at + 1);
-        let line = self.text[start..].lines().next().unwrap_or_default();
+        let (line, start) = self.index().line(offset);
+        let next =
+            self.index().line_starts.get(line).map_or(self.text.len(), |&next| next as usize);
+        let line = self.text[start..next].trim_end_matches(['\r', '\n']);
         Span::new(start, offset.max(start + line.len()))
+    }
+
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| Index::of(&self.text))
     }
 }
 
@@ -149,6 +154,46 @@ impl fmt::Debug for Source {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.path.fmt(formatter)
     }
+}
+
+/// Finds a line and a column without reading the line, which may be the whole file.
+struct Index {
+    line_starts: Vec<u32>,
+    /// How many characters come before each [`Index::BLOCK`] of bytes.
+    characters: Vec<u32>,
+}
+
+impl Index {
+    const BLOCK: usize = 1024;
+
+    fn of(text: &str) -> Self {
+        let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1);
+        let totals = text.as_bytes().chunks(Self::BLOCK).scan(0, |total, block| {
+            *total += count_characters(block) as u32;
+            Some(*total)
+        });
+        Self {
+            line_starts: once(0).chain(breaks).collect(),
+            characters: once(0).chain(totals).collect(),
+        }
+    }
+
+    /// The number of the line that holds an offset, and where that line starts.
+    fn line(&self, offset: usize) -> (usize, usize) {
+        let line = self.line_starts.partition_point(|&start| start as usize <= offset);
+        (line, self.line_starts[line - 1] as usize)
+    }
+
+    fn characters_before(&self, text: &str, offset: usize) -> usize {
+        let block = offset / Self::BLOCK;
+        self.characters[block] as usize
+            + count_characters(&text.as_bytes()[block * Self::BLOCK..offset])
+    }
+}
+
+/// Counts the bytes that start a character, since a block may begin in the middle of one.
+fn count_characters(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|byte| !matches!(byte, 0x80..0xc0)).count()
 }
 
 /// A span in a known file.

@@ -100,11 +100,27 @@ fn errors_name_their_place_and_cause() {
         ("func f() {\n\tg(]\n}", "3:4: this `]` does not close the `(` on line 3"),
         ("func f() {\n\tif x {\n}", "2:10: this `{` is never closed"),
         ("type T “a”", "2:8: Go does not allow '“' (U+201C) here"),
+        ("const size = 5Gi", "2:14: this number is malformed"),
+        ("var x\n", "2:6: expected a type or `=`, found the end of the line"),
+        ("func f([]int, a int)", "2:8: this parameter needs both a name and a type"),
+        ("func f(a int, b)", "2:15: this parameter needs both a name and a type"),
+        ("func f(a ...int, b int)", "2:10: only the last parameter can take `...`"),
+        ("func f[]()", "2:8: expected a type parameter, found `]`"),
         ("/* a", "2:1: this comment is never closed"),
         ("type T int\nimport \"a\"", "3:1: imports come before all other declarations"),
     ] {
         assert_eq!(error(go), format!("a.go:{message}"));
     }
+}
+
+#[test]
+fn a_column_counts_characters_however_long_the_line() {
+    let line = "€".repeat(5000);
+    let source = Source::new("a.go", format!("{line}\n{line}x\r\nend")).unwrap();
+    let at = source.text().find('x').unwrap();
+    assert_eq!((source.position(at).line, source.position(at).column), (2, 5001));
+    assert_eq!(source.slice(source.line_at(at)), line + "x");
+    assert_eq!(source.slice(source.line_at(source.text().len())), "end");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Go text to tokens, one at a time, with the semicolons that line ends stand for.
 
+mod number;
 mod skip;
 mod token;
 
@@ -8,6 +9,8 @@ use std::sync::Arc;
 use unicode_general_category::{GeneralCategory, get_general_category};
 
 pub use token::{Kind, Token};
+
+use number::is_number;
 
 use crate::{Diagnostic, Source, Span, literal};
 
@@ -69,7 +72,9 @@ impl<'a> Lexer<'a> {
                 let end = self.word_end(start)?;
                 (Kind::of_word(&self.bytes[start..end]), end)
             }
-            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, self.number_end(start)),
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
+                (Kind::Number, self.checked_number_end(start)?)
+            }
             [b'"', ..] => (Kind::String, self.checked_quoted_end(start)?),
             [b'\'', ..] => (Kind::Rune, self.checked_quoted_end(start)?),
             [b'`', ..] => (Kind::String, self.raw_string(start)?),
@@ -200,6 +205,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    #[inline(always)]
     fn word_end(&self, start: usize) -> Result<usize> {
         let mut at = start;
         loop {
@@ -216,7 +222,14 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Finds the extent only. The digits are checked when a constant's value is needed.
+    fn checked_number_end(&self, start: usize) -> Result<usize> {
+        let span = Span::new(start, self.number_end(start));
+        match is_number(self.source.slice(span)) {
+            true => Ok(span.end()),
+            false => Err(self.error(span, "this number is malformed")),
+        }
+    }
+
     fn number_end(&self, start: usize) -> usize {
         let is_hex = matches!(self.bytes[start..], [b'0', b'x' | b'X', ..]);
         let exponent = if is_hex { b'p' } else { b'e' };

@@ -42,7 +42,7 @@ impl Parser<'_> {
             }
             Kind::Type => DeclarationKind::Types(self.specs(grouped, Self::type_spec)?),
             Kind::Const => DeclarationKind::Constants(self.specs(grouped, Self::value_spec)?),
-            Kind::Var => DeclarationKind::Variables(self.specs(grouped, Self::value_spec)?),
+            Kind::Var => DeclarationKind::Variables(self.specs(grouped, Self::variable_spec)?),
             _ => DeclarationKind::Function(self.function()?),
         };
         let span = self.span_from(start);
@@ -84,6 +84,14 @@ impl Parser<'_> {
         let parameters = if is_generic { self.type_parameters()? } else { Vec::new() };
         let is_alias = self.eat(Kind::Assign)?;
         Ok(TypeSpec { doc, name, parameters, is_alias, ty: self.ty()? })
+    }
+
+    fn variable_spec(&mut self, doc: Option<CommentGroup>) -> Result<ValueSpec> {
+        let spec = self.value_spec(doc)?;
+        if spec.ty.is_none() && spec.values.is_empty() {
+            return Err(self.unexpected("a type or `=`"));
+        }
+        Ok(spec)
     }
 
     fn value_spec(&mut self, doc: Option<CommentGroup>) -> Result<ValueSpec> {

@@ -21,22 +21,30 @@ impl Parser<'_> {
         self.expect(Kind::OpenParen, "`(`")?;
         let mut parameters: Vec<Parameter> = Vec::new();
         // Bare words are types until a named parameter shows that they were names too.
-        let (mut bare_words, mut any_named) = (0, false);
+        let (mut bare_words, mut named) = (0, 0);
+        let mut first_unnamed = None;
         self.comma_list(Kind::CloseParen, |parser| {
             let (is_named, ty) = parser.parameter()?;
             let count = if is_named { bare_words + 1 } else { 1 };
             parameters.truncate(parameters.len() + 1 - count);
             let is_word = matches!(&ty.kind, TypeKind::Name { name, .. } if *name == ty.span);
             bare_words = if is_word && !is_named { bare_words + 1 } else { 0 };
-            any_named |= is_named;
+            named += usize::from(is_named);
+            if !is_named && !is_word {
+                first_unnamed.get_or_insert(ty.span);
+            }
             parameters.push(Parameter { count, ty });
             Ok(())
         })?;
-        match parameters.last() {
-            Some(last) if any_named && bare_words > 0 => {
-                Err(self.error(last.ty.span, "this parameter needs both a name and a type"))
-            }
-            _ => Ok(parameters),
+        if let Some(last) = parameters.last().filter(|_| named > 0 && named < parameters.len()) {
+            let span = first_unnamed.unwrap_or(last.ty.span);
+            return Err(self.error(span, "this parameter needs both a name and a type"));
+        }
+        let is_variadic = |ty: &Type| self.source.slice(ty.span).starts_with("...");
+        let mut before_last = parameters.iter().rev().skip(1);
+        match before_last.find(|parameter| is_variadic(&parameter.ty)) {
+            Some(early) => Err(self.error(early.ty.span, "only the last parameter can take `...`")),
+            None => Ok(parameters),
         }
     }
 
@@ -60,6 +68,9 @@ impl Parser<'_> {
     /// The names in `[K comparable, V any]`.
     pub(super) fn type_parameters(&mut self) -> Result<Vec<Span>> {
         self.advance()?;
+        if self.kind() == Kind::CloseBracket {
+            return Err(self.unexpected("a type parameter"));
+        }
         self.comma_list(Kind::CloseBracket, |parser| {
             let name = parser.name()?;
             if parser.kind() != Kind::Comma {
