@@ -174,3 +174,32 @@ fn a_missing_module_is_named_with_the_command_that_fetches_it() {
         .run("swagger-docs b.io/b/v1")
         .says(1, &["cannot run `go`", "run `go mod download b.io/b@v1.2.3`"]);
 }
+
+#[test]
+fn a_kept_header_follows_a_renamed_package() {
+    let project = Project::new(&[
+        ("v1/types.go", &BED.replace("package v1", "package v2")),
+        (GENERATED, HEADER),
+    ]);
+    project.ok("swagger-docs");
+    assert!(project.read(GENERATED).starts_with(&HEADER.replace("v1", "v2")));
+}
+
+#[test]
+fn a_package_whose_types_are_not_built_says_so() {
+    let project = Project::new(&[("v1/types.go", &format!("//go:build never\n\n{BED}"))]);
+    for style in ["kubernetes", "package"] {
+        project.run(&format!("swagger-docs ./v1 --style {style}")).says(1, &["build constraint"]);
+    }
+}
+
+#[test]
+fn a_version_that_cannot_be_had_says_why() {
+    let project = Project::new(&[]);
+    project
+        .run("swagger-docs b.io/b/v1@v1.0.0")
+        .says(1, &["no module provides", "cannot run `go`"]);
+    for pattern in ["b.io/b@", "@v1.0.0", "...@v1.0.0"] {
+        project.run(&format!("swagger-docs {pattern}")).says(2, &["IMPORT_PATH@VERSION"]);
+    }
+}

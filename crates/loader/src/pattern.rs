@@ -45,7 +45,7 @@ impl Loader {
 
     fn expand(&self, pattern: &str) -> Result<Vec<&Package>, Diagnostic> {
         if is_folder(pattern) {
-            return self.expand_folders(&normalize(&self.dir.join(pattern)));
+            return self.expand_folders(Path::new(pattern));
         }
         let (pattern, workspace) = match pattern.trim_end_matches('/').split_once('@') {
             Some((pattern, version)) => (pattern, self.workspace_at_version(pattern, version)?),
@@ -67,7 +67,10 @@ impl Loader {
 
     fn expand_folders(&self, pattern: &Path) -> Result<Vec<&Package>, Diagnostic> {
         let is_literal = |part: &&std::ffi::OsStr| !part.to_string_lossy().contains("...");
+        // Split before it is joined, since the current folder may have `...` in its name.
         let start: PathBuf = pattern.iter().take_while(is_literal).collect();
+        let (start, pattern) =
+            (normalize(&self.dir.join(start)), normalize(&self.dir.join(pattern)));
         let workspace = self.workspace_of(&start)?;
         let mut folders: Vec<Folder> = Vec::new();
         for tree in workspace.trees_under(&start) {
@@ -86,7 +89,7 @@ impl Loader {
             }
         }
         let slashed = |path: &Path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        let pattern = slashed(pattern);
+        let pattern = slashed(&pattern);
         folders.retain(|folder| wildcard_matches(&pattern, &slashed(&folder.dir)));
         Ok(folders
             .into_par_iter()
@@ -103,6 +106,10 @@ impl Loader {
     ) -> Result<Arc<Workspace>, Diagnostic> {
         let literal =
             pattern.split_once("...").map_or(pattern, |(prefix, _)| whole_segments(prefix));
+        if literal.is_empty() || version.is_empty() {
+            let message = format!("`{pattern}@{version}` does not name a module and a version");
+            return Err(Diagnostic::usage(message).help("write IMPORT_PATH@VERSION"));
+        }
         let prefixes = std::iter::successors(Some(literal), |path| Some(path.rsplit_once('/')?.0));
         let modules: Vec<Version> =
             prefixes.map(|path| Version { path: path.into(), version: version.into() }).collect();
@@ -111,16 +118,19 @@ impl Loader {
         let found = cached.or_else(|| {
             modules.iter().find_map(|module| {
                 let download = self.cache.download(module, &std::env::temp_dir());
-                Some((module, download.map_err(|failure| failures.push(failure)).ok()?))
+                Some((module, download.map_err(|failure| failures.extend(failure.note)).ok()?))
             })
         });
         match found {
             Some((module, dir)) => Ok(self.share(Workspace::of_download(&module.path, dir)?)),
-            None => Err(Diagnostic {
-                message: format!("no module provides {pattern} at {version}"),
-                help: Some(format!("run `go mod download MODULE@{version}` for its module").into()),
-                ..failures.swap_remove(0)
-            }),
+            None => {
+                // Any prefix may be the module, so any of the causes may be the real one.
+                failures.dedup();
+                let message = format!("no module provides {pattern} at {version}");
+                Err(Diagnostic::error("missing-module", message)
+                    .note(failures.join("\n"))
+                    .help(format!("run `go mod download MODULE@{version}` for its module")))
+            }
         }
     }
 
@@ -134,7 +144,11 @@ impl Loader {
             path if path.is_dir() && literal == pattern => {
                 format!("for the packages below it, write `{}/...`", pattern.trim_end_matches('/'))
             }
+            _ if is_folder(pattern) && pattern.contains('@') => {
+                "only an import path takes `@version`".into()
+            }
             path if is_folder(pattern) && !path.exists() => "there is no such folder".into(),
+            _ if pattern.contains('@') => "that version has no packages at that path".into(),
             _ if !is_folder(pattern) => {
                 "go.mod requires no module with packages at that path".into()
             }

@@ -151,6 +151,41 @@ fn vendor_wins_unless_goflags_says_otherwise() {
 }
 
 #[test]
+fn vendor_counts_only_in_the_mode_that_it_was_made_for() {
+    for (list, with_work, without) in
+        [("# b", "cache", "m/vendor"), ("## workspace", "m/vendor", "cache")]
+    {
+        let tree = Tree::new(&[
+            ("m/go.work", "go 1.26\nuse ."),
+            ("m/go.mod", "module a.io/m\ngo 1.26\nrequire b.io/b v1.0.0"),
+            ("m/vendor/modules.txt", list),
+            ("m/vendor/b.io/b/a.go", ""),
+            ("cache/b.io/b@v1.0.0/a.go", ""),
+        ]);
+        assert!(tree.find("m", &[], "b.io/b")[0].contains(with_work));
+        assert!(tree.find("m", &[("GOWORK", "off")], "b.io/b")[0].contains(without));
+    }
+}
+
+#[test]
+fn dots_in_the_current_folder_are_no_wildcard() {
+    let tree = Tree::new(&[("a...b/go.mod", "module a.io/m"), ("a...b/v1/a.go", "")]);
+    for pattern in ["./v1", "./..."] {
+        assert_eq!(tree.find("a...b", &[], pattern), ["a.io/m/v1 in a...b/v1"]);
+    }
+}
+
+#[test]
+fn a_replacement_that_is_not_there_is_named() {
+    let go_mod = "module a.io/m\ngo 1.26\nrequire b.io/b v1.0.0\nreplace b.io/b => ../gone";
+    let tree = Tree::new(&[("m/go.mod", go_mod)]);
+    for pattern in ["b.io/b", "b.io/b/..."] {
+        let error = tree.loader("m", &[]).find(&[pattern]).err().unwrap();
+        assert!(error.message.ends_with("gone, which is no folder"), "{error}");
+    }
+}
+
+#[test]
 fn files_that_no_build_compiles_are_not_parsed() {
     let tree = Tree::new(&[
         ("m/a.go", ""),
@@ -171,5 +206,6 @@ fn a_pattern_that_matches_nothing_says_what_to_write() {
     assert_eq!(help("api/v1"), "for the folder, write `./api/v1`");
     assert_eq!(help("./api"), "for the packages below it, write `./api/...`");
     assert_eq!(help("./api/v1/a.go"), "name the folder that holds the file");
+    assert_eq!(help("./api/v1@v1.0.0"), "only an import path takes `@version`");
     assert_eq!(help("b.io/b"), "go.mod requires no module that holds it; run `go get b.io/b`");
 }

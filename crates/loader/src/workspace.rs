@@ -48,14 +48,11 @@ impl Workspace {
             let work = ModFile::read(&path)?;
             // Go refuses a module that go.work leaves out. Its own go.mod says enough.
             if module_dir.as_ref().is_none_or(|dir| work.uses.contains(dir)) {
-                return Self::of_modules(path.parent().unwrap_or(dir), &work, environment);
+                return Self::of_modules(path.parent().unwrap_or(dir), Some(&work), environment);
             }
         }
         match module_dir {
-            Some(dir) => {
-                let alone = ModFile { uses: vec![dir.clone()], ..ModFile::default() };
-                Self::of_modules(&dir, &alone, environment)
-            }
+            Some(dir) => Self::of_modules(&dir, None, environment),
             None => Ok(Self::default()),
         }
     }
@@ -72,11 +69,13 @@ impl Workspace {
 
     fn of_modules(
         root: &Path,
-        work: &ModFile,
+        go_work: Option<&ModFile>,
         environment: &Environment,
     ) -> Result<Self, Diagnostic> {
         let mut workspace =
             Self { root: root.into(), download_dir: root.into(), ..Self::default() };
+        let alone = ModFile { uses: vec![root.into()], ..ModFile::default() };
+        let work = go_work.unwrap_or(&alone);
         workspace.listed.replace(&work.replaces);
         for dir in &work.uses {
             let path = dir.join("go.mod");
@@ -91,7 +90,7 @@ impl Workspace {
         let vendor = root.join("vendor");
         let is_vendored = match environment.flag("mod") {
             Some(mode) => mode == "vendor",
-            None => workspace.go_minor >= 14 && vendor.join("modules.txt").is_file(),
+            None => workspace.go_minor >= 14 && is_vendor_for(&vendor, go_work.is_some()),
         };
         workspace.vendor = is_vendored.then(|| Tree::new("", vendor));
         Ok(workspace)
@@ -192,12 +191,23 @@ impl Workspace {
 
     fn fetch(&self, candidate: Candidate, cache: &ModuleCache) -> Result<Tree, Diagnostic> {
         match candidate {
+            Candidate::Present(tree) if self.vendor.is_none() && !tree.dir.is_dir() => {
+                let (module, dir) = (tree.import_path, tree.dir.display());
+                let message = format!("module {module} is replaced by {dir}, which is no folder");
+                Err(Diagnostic::error("missing-module", message).help("correct its `replace` line"))
+            }
             Candidate::Present(tree) => Ok(tree),
             Candidate::Absent(path, module) => {
                 Ok(Tree::new(&path, cache.download(&module, &self.download_dir)?))
             }
         }
     }
+}
+
+/// Go passes over a module's vendor/ under a go.work, and a go.work's without one.
+fn is_vendor_for(vendor: &Path, has_go_work: bool) -> bool {
+    let list = std::fs::read(vendor.join("modules.txt"));
+    list.is_ok_and(|list| list.starts_with(b"## workspace") == has_go_work)
 }
 
 /// Whether `import_path` is the module's own path or lies below it.

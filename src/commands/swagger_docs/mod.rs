@@ -131,9 +131,11 @@ impl Args {
         let first = files.first().ok_or_else(|| no_input(package, style))?;
         let in_package = package.dir().join(style.output());
         let existing = existing_style.map(|_| read(&in_package)).transpose()?;
-        let header = match existing.as_ref().map(swagger_doc::kept_header).transpose()?.flatten() {
+        let name = first.text(first.package);
+        let kept = existing.as_ref().map(|existing| swagger_doc::kept_header(existing, name));
+        let header = match kept.transpose()?.flatten() {
             Some(header) => header,
-            None => swagger_doc::new_header(first.text(first.package), boilerplate)?,
+            None => swagger_doc::new_header(name, boilerplate)?,
         };
         let text = swagger_doc::file(header, &structs);
         let is_changed = existing.is_none_or(|existing| existing.text() != text);
@@ -210,7 +212,14 @@ fn declares_group(file: &File) -> bool {
 
 fn no_input(package: &Package, style: Style) -> Diagnostic {
     let message = format!("package {} has no {}", package.import_path(), style.inputs());
-    let help =
-        format!("to read every file, use `--style package` and delete any {}", style.output());
+    let has_one = package.file_names().iter().any(|name| style.reads(name));
+    let help = match has_one || style == Style::Package {
+        true => {
+            "tests, and files that a build constraint or a suffix leaves out, are not read".into()
+        }
+        false => {
+            format!("to read every file, use `--style package` and delete any {}", style.output())
+        }
+    };
     Diagnostic::error("no-input", message).help(help)
 }

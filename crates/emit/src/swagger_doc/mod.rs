@@ -45,8 +45,9 @@ pub fn new_header(package: &str, boilerplate: Option<&Arc<Source>>) -> Result<St
     }
 }
 
-/// An existing file up to the end of its START HERE line, or `None` if the file is blank.
-pub fn kept_header(existing: &Arc<Source>) -> Result<Option<String>, Diagnostic> {
+/// An existing file up to the end of its START HERE line, or `None` if the file is blank. Its
+/// package clause follows a package that was renamed or copied.
+pub fn kept_header(existing: &Arc<Source>, package: &str) -> Result<Option<String>, Diagnostic> {
     let text = existing.text();
     let starts_line = |&at: &usize| text[..at].trim_end_matches([' ', '\t']).ends_with('\n');
     let Some(start) = memchr::memmem::find_iter(text.as_bytes(), START).find(starts_line) else {
@@ -60,8 +61,10 @@ pub fn kept_header(existing: &Arc<Source>) -> Result<Option<String>, Diagnostic>
         .at(existing.locate(Span::new(0, 0)))
         .help(format!("add the line `{START}` below the header, or delete the file")));
     };
-    let header = text[..existing.line_at(start).end()].replace("\r\n", "\n") + "\n";
-    parse(&Source::new(existing.path(), header.as_str())?)?;
+    let end = start + text[start..].lines().next().unwrap_or_default().len();
+    let mut header = text[..end].replace("\r\n", "\n") + "\n";
+    let parsed = parse(&Source::new(existing.path(), header.as_str())?)?;
+    header.replace_range(parsed.package.range(), package);
     Ok(Some(header))
 }
 

@@ -31,8 +31,9 @@ pub fn structs(file: &File) -> Vec<StructDoc<'_>> {
     let structs = file.types().filter_map(|(declaration, spec)| {
         let name = file.text(spec.name);
         let TypeKind::Struct(fields) = &spec.ty.kind else { return None };
-        // No method can be declared on an alias of a struct literal.
-        (is_exported(name) && !spec.is_alias).then(|| StructDoc {
+        // An alias of a struct literal can have no method, and upstream sees no struct in `(…)`.
+        let is_plain = !spec.is_alias && !file.text(spec.ty.span).starts_with('(');
+        (is_exported(name) && is_plain).then(|| StructDoc {
             file,
             this: documented(file, name.into(), spec.name, spec.doc.or(declaration.doc)),
             fields: documented_fields(file, fields),

@@ -92,8 +92,9 @@ fn backslashes_stay_escapes_only_if_all_of_them_compile() {
 
 #[test]
 fn a_header_is_kept_to_its_start_line() {
-    let kept =
-        |text: &str| kept_header(&Source::new("a.go", text).unwrap()).map_err(|error| error.rule);
+    let kept = |text: &str| {
+        kept_header(&Source::new("a.go", text).unwrap(), "v1").map_err(|error| error.rule)
+    };
     let header = "// Ours.\npackage v1\n\n// AUTO-GENERATED FUNCTIONS START HERE. DO NOT EDIT.\n";
     assert_eq!(
         kept(&format!("{header}<<<<<<< old\n").replace('\n', "\r\n")),
@@ -102,6 +103,11 @@ fn a_header_is_kept_to_its_start_line() {
     assert_eq!(kept(&format!("<<<<<<< ours\n{header}")), Err("merge-conflict"));
     assert_eq!(kept("package v1\nfunc byHand() {}\n"), Err("generated-header"));
     assert_eq!(kept("\n"), Ok(None));
+}
+
+#[test]
+fn a_struct_in_parentheses_is_passed_over_as_upstream_does() {
+    assert_eq!(generate("// d\ntype A (struct{})"), "");
 }
 
 proptest! {
