@@ -10,7 +10,6 @@ mod threads;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    // Dropping the pool would wake its threads only to end them.
-    std::mem::forget(threads::start());
+    threads::start();
     cli::run()
 }

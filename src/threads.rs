@@ -3,19 +3,19 @@
 use std::cmp::Reverse;
 use std::hint::black_box;
 
+use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Address space only: a page costs nothing until it is written.
 const HEAP_RESERVE: usize = 4 << 20;
 
-/// Starts a pool that has this thread as a worker, so its parallel iterators run there. Unlike the
-/// global pool, which serves if this one fails, it does not wait for the other threads to come up.
-pub fn start() -> Option<ThreadPool> {
-    let pool =
-        ThreadPoolBuilder::new().use_current_thread().start_handler(|_| reserve_heap()).build();
+/// Starts rayon's pool, with this thread as one of its workers.
+pub fn start() {
     reserve_heap();
-    pool.ok()
+    let pool = ThreadPoolBuilder::new().use_current_thread().start_handler(|_| reserve_heap());
+    // The global pool waits for its threads, and that matters: a new thread may be queued on this
+    // core for milliseconds unless this one sleeps. On failure rayon starts its default pool.
+    let _ = pool.build_global();
 }
 
 /// Maps items in parallel and keeps their order. The heaviest start first, so that the run does not
