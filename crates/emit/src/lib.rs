@@ -1,5 +1,8 @@
 //! The files that typekube generates, one module for each. Nothing here touches the disk.
 
+pub mod deepcopy;
 mod go;
+pub mod rbac;
 pub mod swagger_doc;
+pub mod webhook;
 pub mod yaml;

@@ -23,6 +23,16 @@ pub fn write(out: &mut String, value: &Value) {
     writer.new_line(0);
 }
 
+/// A file of `header` and then the documents, each after `---`.
+pub fn stream(header: &str, documents: &[Value]) -> String {
+    let mut out = header.to_owned();
+    for document in documents {
+        out.push_str("---\n");
+        write(&mut out, document);
+    }
+    out
+}
+
 struct Writer<'a> {
     out: &'a mut String,
     line_start: usize,

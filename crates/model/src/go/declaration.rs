@@ -82,7 +82,7 @@ impl<'a> TypeDecl<'a> {
     }
 
     /// The error for a type that never comes to an end without passing through a struct.
-    pub(crate) fn endless(self) -> Diagnostic {
+    pub fn endless(self) -> Diagnostic {
         let message = format!(
             "`{}` is defined by itself, or through over {MAX_NESTING} other types",
             self.name()

@@ -89,6 +89,24 @@ pub fn parse_json(text: &str) -> Result<Value, String> {
 }
 
 impl Arguments {
+    /// How they are written, with placeholders and with optional parts in brackets.
+    pub fn usage(self) -> String {
+        match self {
+            Self::None => String::new(),
+            Self::One(kind) | Self::Optional(kind) => format!("={}", kind.placeholder()),
+            Self::Text => "[=TEXT]".into(),
+            Self::Json => "=JSON".into(),
+            Self::Named(arguments) => (arguments.iter().enumerate())
+                .map(|(index, argument)| {
+                    let (before, value) =
+                        (if index == 0 { ':' } else { ',' }, argument.kind.placeholder());
+                    let text = format!("{before}{}={value}", argument.name);
+                    if argument.is_required { text } else { format!("[{text}]") }
+                })
+                .collect(),
+        }
+    }
+
     /// Parses what follows the name: `=value`, `:=value`, `:first=value,…` or nothing.
     pub fn parse(self, after_name: &str) -> Result<Parsed, String> {
         let text = match self {

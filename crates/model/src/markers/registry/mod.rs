@@ -89,21 +89,7 @@ impl Definition {
 
     /// How it is written, with placeholders and with optional parts in brackets.
     pub fn usage(&self) -> String {
-        let arguments = match self.arguments {
-            Arguments::None => String::new(),
-            Arguments::One(kind) | Arguments::Optional(kind) => format!("={}", kind.placeholder()),
-            Arguments::Text => "[=TEXT]".into(),
-            Arguments::Json => "=JSON".into(),
-            Arguments::Named(arguments) => (arguments.iter().enumerate())
-                .map(|(index, argument)| {
-                    let (before, value) =
-                        (if index == 0 { ':' } else { ',' }, argument.kind.placeholder());
-                    let text = format!("{before}{}={value}", argument.name);
-                    if argument.is_required { text } else { format!("[{text}]") }
-                })
-                .collect(),
-        };
-        format!("+{}{arguments}", self.name)
+        format!("+{}{}", self.name, self.arguments.usage())
     }
 
     /// Whether it can be written on a target.
