@@ -1,9 +1,10 @@
 //! The command line, and what every command shares.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use typekube_syntax::Diagnostic;
 
 use crate::report::Report;
@@ -15,7 +16,7 @@ use crate::{commands, stand_ins};
 struct Cli {
     /// Run as if started in DIR
     #[arg(short = 'C', global = true, value_name = "DIR")]
-    dir: Option<PathBuf>,
+    working_dir: Option<PathBuf>,
 
     #[command(subcommand)]
     command: Command,
@@ -24,6 +25,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     SwaggerDocs(commands::swagger_docs::Args),
+    Link(commands::link::Args),
+    ControllerGen(stand_ins::controller_gen::Args),
     Genswaggertypedocs(stand_ins::genswaggertypedocs::Args),
 }
 
@@ -31,7 +34,11 @@ enum Command {
 pub type Outcome = Result<(), Vec<Diagnostic>>;
 
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let arguments = stand_ins::role::arguments();
+    let cli = match Cli::try_parse_from(&arguments) {
+        Ok(cli) => cli,
+        Err(error) => return refuse(&error, &arguments),
+    };
     let mut report = Report::default();
     if let Err(diagnostics) = dispatch(cli, &mut report) {
         report.extend(diagnostics);
@@ -39,12 +46,24 @@ pub fn run() -> ExitCode {
     report.finish()
 }
 
+/// Ends a run whose arguments are wrong or ask for help. controller-gen exits 1 for wrong ones.
+fn refuse(error: &clap::Error, arguments: &[OsString]) -> ExitCode {
+    let understood = Cli::command().ignore_errors(true).try_get_matches_from(arguments);
+    if !understood.is_ok_and(|matches| matches.subcommand_name() == Some("controller-gen")) {
+        error.exit();
+    }
+    let _ = error.print();
+    ExitCode::FAILURE
+}
+
 fn dispatch(cli: Cli, report: &mut Report) -> Outcome {
-    if let Some(dir) = &cli.dir {
+    if let Some(dir) = &cli.working_dir {
         std::env::set_current_dir(dir).map_err(|cause| Diagnostic::io("enter", dir, &cause))?;
     }
     match cli.command {
         Command::SwaggerDocs(args) => args.run(report),
+        Command::Link(args) => args.run(report),
+        Command::ControllerGen(args) => args.run(report),
         Command::Genswaggertypedocs(args) => args.run(report),
     }
 }

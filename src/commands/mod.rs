@@ -1,16 +1,34 @@
 //! typekube's own commands, one module each.
 
+pub mod crd;
+pub mod link;
 pub mod swagger_docs;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use typekube_loader::Loader;
+use typekube_model::markers::{self, Family};
+use typekube_model::{Model, Package};
 use typekube_syntax::Diagnostic;
 
 /// A loader for the current folder. It lives until the process ends, which frees the syntax trees
 /// faster than dropping them would.
 pub fn loader(tags: Option<&[&str]>) -> Result<&'static Loader, Diagnostic> {
-    let here =
-        std::env::current_dir().map_err(|cause| Diagnostic::io("read", Path::new("."), &cause))?;
-    Ok(Box::leak(Box::new(Loader::new(&here, tags))))
+    Ok(Box::leak(Box::new(Loader::new(&here()?, tags))))
+}
+
+/// A model that lives as long as its loader.
+pub fn model(loader: &'static Loader) -> &'static Model<'static> {
+    Box::leak(Box::new(Model::new(loader)))
+}
+
+/// The current folder.
+pub fn here() -> Result<PathBuf, Diagnostic> {
+    std::env::current_dir().map_err(|cause| Diagnostic::io("read", Path::new("."), &cause))
+}
+
+/// What is wrong with the packages' markers of these families.
+pub fn check_markers<'a>(packages: &[&'a Package<'a>], families: &[Family]) -> Vec<Diagnostic> {
+    packages.par_iter().flat_map_iter(|package| markers::check(package, families)).collect()
 }

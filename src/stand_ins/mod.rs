@@ -1,3 +1,5 @@
 //! Commands that take an upstream tool's arguments and give its output and exit codes.
 
+pub mod controller_gen;
 pub mod genswaggertypedocs;
+pub mod role;
