@@ -66,6 +66,14 @@ func Peer(name string) string {
 	return bin + name
 }
 
+// Kubebuilder returns the pinned build of kubebuilder. It has a module of its own, so that its
+// requirements do not raise those of the peers.
+func Kubebuilder() string {
+	path := Built("conformance", "bin", "kubebuilder")
+	once("kubebuilder", func() { Output(Corpus("kubebuilder"), "go", "build", "-o", path, "sigs.k8s.io/kubebuilder/v4") })
+	return path
+}
+
 // Result is how a command ended.
 type Result struct {
 	Stdout, Stderr string

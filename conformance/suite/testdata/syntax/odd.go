@@ -1,11 +1,27 @@
 /* before */ // Legal Go that gofmt would never leave as it is.
-package /* a */ odd; import ( . "a"; _ `b` ); import c "c"
+package odd
 
-type ( A[P *c.C,] struct{}; B [P * C]int; C[P *[]int] int; D[P interface{ ~int | string }, Q, R any] = map[P]Q )
+import ( /* a */
+	. "a"
+	_ "b"
+)
+import c "c"
+
+type (
+	A[P *c.C,]                                struct{}
+	B                                         [P * C]int
+	C[P *[]int]                               int
+	D[P interface{ ~int | string }, Q, R any] = map[P]Q
+)
 type E [len("ab") << 1]byte
-type F[P (E)] int
+type F [P(E)]int
 type G[P *E | ~int] int
-type H[P []E, Q func() P] struct{ *c.T[P]; U[P, Q] "json:\"u\""; a [N]T; b, c [2][]chan<- <-chan int }
+type H[P []E, Q func() P] struct {
+	*c.T[P]
+	U[P, Q] "json:\"u\""
+	a       [N]T
+	b, c    [2][]chan<- <-chan int
+}
 type I (struct{})
 type J [N]int
 type Élan struct{ π, 世界 float64 }
@@ -14,11 +30,11 @@ type Comments struct { // after the brace
 	// doc
 	A int // trailing
 	// doc of B
-	B int; /* after a semicolon */
+	B int /* after a semicolon */
 	/* same line */ C int
-	D int /* spans
+	D                 int /* spans
 	lines */ // and more
-	E int
+	E        int
 	//go:directive
 	//nolint:all
 	//line up
@@ -32,7 +48,9 @@ type Comments struct { // after the brace
 	F string `json:"f"
 	raw` // after a raw string
 	/**/
-	G struct{ X int /* inner */ }
+	G struct {
+		X int /* inner */
+	}
 	/*
 	   block
 	*/
@@ -43,10 +61,20 @@ type Comments struct { // after the brace
 	) (d, e error)
 }
 
-const ( K, L = 1_0e+1, 0x1e+2; M = 'a' &^ -(^'\''); N = `}`; O = c.T(.5i) )
-var p, q = [...]func(){ func() { _ = "}" /* } */; _ = '}' } }, (*c.T)(nil).M(x...).(int)
+const (
+	K, L = 1_0e+1, 0x1e + 2
+	M    = 'a' &^ -(^'\'')
+	N    = `}`
+	O    = c.T(.5i)
+)
 
-func (A[_]) m(int, c.T, T[int], []int) (T[int])
-func (a *H[P, Q]) n(x [2]int, y T[int], z, _ (int)) func() struct{} { // {
+var p, q = [...]func(){func() { _ = "}"; /* } */ _ = '}' }}, (*c.T)(nil).M(x...).(int)
+
+func (A[_]) m(int, c.T, T[int], []int) T[int]
+func (a *H[P, Q]) n(x [2]int, y T[int], z, _ int) func() struct{} { // {
 }
-func o[T ~[]E, E any](interface{ m(); c.I; *int }) {}
+func o[T ~[]E, E any](interface {
+	m()
+	c.I
+	*int
+}) {}

@@ -1,0 +1,50 @@
+//go:build full
+
+package suite
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "example.com/conformance/suite/harness"
+)
+
+func TestKubebuilderProjectGetsTheSameFilesFromEitherTool(t *testing.T) {
+	ours := Must(filepath.EvalSymlinks(t.TempDir()))
+	for _, step := range []string{
+		"init --domain example.com --repo example.com/garden --project-name garden",
+		"create api --group garden --version v1 --kind Bed --resource --controller --make=false",
+		"create api --group garden --version v2 --kind Bed --resource --controller=false --make=false",
+		"create webhook --group garden --version v1 --kind Bed --defaulting --programmatic-validation --conversion --spoke v2 --make=false",
+	} {
+		Output(ours, append([]string{Kubebuilder()}, strings.Fields(step)...)...)
+	}
+	theirs := Copy(ours, t.TempDir())
+
+	// The Makefile installs the controller-gen that it pins.
+	Output(theirs, "make", "manifests", "generate")
+
+	Output(ours, Typekube(), "link", "bin")
+	for range 3 {
+		// A change in bin makes the Makefile check its tools again.
+		Write(filepath.Join(ours, "bin", "manager"), "")
+		Check(os.Remove(filepath.Join(ours, "bin", "manager")))
+		Output(ours, "make", "manifests", "generate")
+		if Read(ours, "bin", "controller-gen") != Read(Typekube()) {
+			t.Fatal("make replaced the stand-in")
+		}
+	}
+
+	for _, dir := range []string{ours, theirs} {
+		Check(os.RemoveAll(filepath.Join(dir, "bin")))
+	}
+	equalTrees(t, ours, theirs)
+	for _, generated := range []string{"api/v2/zz_generated.deepcopy.go", "config/crd/bases/garden.example.com_beds.yaml", "config/webhook/manifests.yaml"} {
+		if Read(ours, generated) == "" {
+			t.Errorf("%s is empty", generated)
+		}
+	}
+	Output(ours, "go", "build", "./...")
+}

@@ -1,0 +1,6 @@
+package maps
+
+// +kubebuilder:object:generate=true
+type Grid [][]int
+
+type NotAskedFor struct{ Cells []int }
