@@ -18,6 +18,10 @@ struct Cli {
     #[arg(short = 'C', global = true, value_name = "DIR")]
     working_dir: Option<PathBuf>,
 
+    /// Treat warnings as errors. TYPEKUBE_ALLOW=RULE,… turns warnings off
+    #[arg(long, global = true)]
+    strict: bool,
+
     #[command(subcommand)]
     command: Command,
 }
@@ -39,7 +43,7 @@ pub fn run() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return refuse(&error, &arguments),
     };
-    let mut report = Report::default();
+    let mut report = Report::new(cli.strict);
     if let Err(diagnostics) = dispatch(cli, &mut report) {
         report.extend(diagnostics);
     }

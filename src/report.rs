@@ -1,7 +1,8 @@
 //! Printing diagnostics, and the exit code that they add up to.
 
+use std::collections::HashSet;
 use std::io::{BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
@@ -15,12 +16,40 @@ const EXCERPT_REACH: usize = 400;
 #[derive(Default)]
 pub struct Report {
     diagnostics: Vec<Diagnostic>,
+    /// The message, file and offset of each, since one fault is often reached in several ways.
+    seen: HashSet<(String, Option<(PathBuf, usize)>)>,
+    allowed: Vec<String>,
+    is_strict: bool,
     exit_code: Option<u8>,
 }
 
 impl Report {
-    pub fn push(&mut self, diagnostic: Diagnostic) {
-        self.diagnostics.push(diagnostic);
+    /// A report without the rules that `TYPEKUBE_ALLOW` lists. In a strict one, warnings are errors.
+    pub fn new(is_strict: bool) -> Self {
+        let listed = std::env::var("TYPEKUBE_ALLOW").unwrap_or_default();
+        let allowed = listed.split(',').map(|rule| rule.trim().to_owned()).collect();
+        Self { allowed, is_strict, ..Self::default() }
+    }
+
+    /// Whether the user has turned a rule off. That hides its warnings, but an error stays unless
+    /// the command has a result to give in its place and asks here first.
+    pub fn allows(&self, rule: &str) -> bool {
+        self.allowed.iter().any(|allowed| allowed == rule)
+    }
+
+    pub fn push(&mut self, mut diagnostic: Diagnostic) {
+        if diagnostic.severity == Severity::Warning {
+            if self.allows(diagnostic.rule) {
+                return;
+            } else if self.is_strict {
+                diagnostic.severity = Severity::Error;
+            }
+        }
+        let place = diagnostic.location.as_ref();
+        let place = place.map(|place| (place.source.path().to_owned(), place.span.start()));
+        if self.seen.insert((diagnostic.message.clone(), place)) {
+            self.diagnostics.push(diagnostic);
+        }
     }
 
     pub fn extend(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {

@@ -7,3 +7,4 @@ mod genswaggertypedocs;
 mod link;
 mod project;
 mod swagger_docs;
+mod warnings;
