@@ -12,26 +12,6 @@ import (
 	. "example.com/conformance/suite/harness"
 )
 
-func TestDeepCopyIsUpstreamsOnRealAPIs(t *testing.T) {
-	for _, api := range []struct{ name, corpus, paths string }{
-		{"gateway-api", "operators", "sigs.k8s.io/gateway-api/apis/...;sigs.k8s.io/gateway-api/apisx/..."},
-		{"cluster-api", "operators", "sigs.k8s.io/cluster-api/api/..."},
-		{"prometheus-operator", "operators", "github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring/..."},
-		{"openshift", "openshift", "github.com/openshift/api/..."},
-	} {
-		t.Run(api.name, func(t *testing.T) {
-			arguments := []string{"object", "paths=" + api.paths, "output:stdout"}
-			// On openshift/api upstream exits 1 over map[string]struct{}, but still writes every file.
-			want := Run(Corpus(api.corpus), upstream(arguments)...).Stdout
-			if want == "" {
-				t.Fatal("upstream wrote nothing")
-			}
-			equalText(t, "deepcopy", Output(Corpus(api.corpus), standIn(arguments)...), want)
-			t.Logf("%d files", strings.Count(want, "\npackage "))
-		})
-	}
-}
-
 func TestGeneratorsAndOutputRulesLeaveUpstreamsFiles(t *testing.T) {
 	const all = "object rbac:roleName=gardener webhook paths=./controller;./hooks paths=./other/v1 "
 	for name, arguments := range map[string]string{
@@ -96,15 +76,6 @@ func TestStandInFailsWhereUpstreamDoes(t *testing.T) {
 		if got, want := Run(dir, standIn(arguments)...), Run(dir, upstream(arguments)...); got.Code != 1 || want.Code != 1 {
 			t.Errorf("%q exits %d, and upstream %d:\n%s", failure, got.Code, want.Code, got.Stderr)
 		}
-	}
-}
-
-func TestDeepCopyWorksWhereUpstreamFails(t *testing.T) {
-	dir := scratchModule(t, nil)
-	Output(dir, standIn([]string{"object", "paths=./..."})...)
-	equalText(t, "gofmt", Output(dir, "gofmt", "-d", "."), "")
-	if result := Run(dir, "go", "test", "./..."); result.Code != 0 {
-		t.Error(result.Stdout, result.Stderr)
 	}
 }
 

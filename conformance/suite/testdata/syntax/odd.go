@@ -77,4 +77,5 @@ func o[T ~[]E, E any](interface {
 	m()
 	c.I
 	*int
-}) {}
+}) {
+}

@@ -7,7 +7,7 @@ import (
 
 func TestACopyIsEqualAndSharesNothing(t *testing.T) {
 	var bed Bed
-	fill(reflect.ValueOf(&bed).Elem(), 7)
+	fill(reflect.ValueOf(&bed).Elem(), 10)
 	copied := bed.DeepCopy()
 	if !reflect.DeepEqual(&bed, copied) {
 		t.Error("the copy differs")

@@ -50,4 +50,5 @@ type Bed struct {
 	Slices    Range[[]string]
 	List      List[Row]
 	Chain     Chain[string, Row]
+	Nested    Nested // The test that uses this module writes it.
 }
