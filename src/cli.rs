@@ -32,6 +32,7 @@ enum Command {
     Link(commands::link::Args),
     ControllerGen(stand_ins::controller_gen::Args),
     Genswaggertypedocs(stand_ins::genswaggertypedocs::Args),
+    OpenapiGen(stand_ins::openapi_gen::Args),
 }
 
 /// A command that stops early returns the reasons.
@@ -69,5 +70,6 @@ fn dispatch(cli: Cli, report: &mut Report) -> Outcome {
         Command::Link(args) => args.run(report),
         Command::ControllerGen(args) => args.run(report),
         Command::Genswaggertypedocs(args) => args.run(report),
+        Command::OpenapiGen(args) => args.run(report),
     }
 }

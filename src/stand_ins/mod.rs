@@ -2,4 +2,5 @@
 
 pub mod controller_gen;
 pub mod genswaggertypedocs;
+pub mod openapi_gen;
 pub mod role;

@@ -2,6 +2,7 @@
 
 pub mod deepcopy;
 mod go;
+pub mod openapi_gen;
 pub mod rbac;
 pub mod swagger_doc;
 pub mod webhook;

@@ -3,8 +3,10 @@
 //! A [`Model`] resolves nothing until it is asked, so a run loads only the packages that it reaches.
 //! Its handles are cheap, and any thread may use them.
 
+pub mod builtin;
 mod go;
 pub mod markers;
+pub mod prose;
 mod suggest;
 
 pub use go::{

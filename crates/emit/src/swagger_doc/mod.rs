@@ -3,7 +3,6 @@
 mod method;
 mod structs;
 mod style;
-mod text;
 
 use std::sync::Arc;
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use typekube_syntax::ast::{Field, File, TypeKind};
 use typekube_syntax::{CommentGroup, Diagnostic, Severity, Span, is_exported};
 
-use super::text::literal_body;
+use typekube_model::prose::swagger_literal;
 
 /// An exported struct and the fields that JSON shows under their own names.
 pub struct StructDoc<'a> {
@@ -83,7 +83,7 @@ fn documented<'a>(
     span: Span,
     doc: Option<CommentGroup>,
 ) -> Documented<'a> {
-    let text = doc.map(|doc| literal_body(doc, &file.source)).unwrap_or_default();
+    let text = doc.map(|doc| swagger_literal(doc, &file.source)).unwrap_or_default();
     Documented { name, text, span }
 }
 

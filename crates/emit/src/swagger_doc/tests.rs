@@ -15,7 +15,9 @@ fn generate(declarations: &str) -> String {
 fn literal_body(comment: &str) -> String {
     let comment: String = comment.lines().map(|line| format!("// {line}\n")).collect();
     let file = parse(&Source::new("types.go", comment + "package v1").unwrap()).unwrap();
-    file.doc.map(|doc| text::literal_body(doc, &file.source)).unwrap_or_default()
+    file.doc
+        .map(|doc| typekube_model::prose::swagger_literal(doc, &file.source))
+        .unwrap_or_default()
 }
 
 /// The keys of the maps, in order.

@@ -46,6 +46,11 @@ impl<'a> TypeDecl<'a> {
         self.name() == name && self.package().path() == path
     }
 
+    /// Whether it has type parameters.
+    pub fn is_generic(self) -> bool {
+        !self.spec.parameters.is_empty()
+    }
+
     /// Where its name is written.
     pub fn location(self) -> Location {
         self.scope.locate(self.spec.name)
@@ -96,6 +101,13 @@ impl<'a> Named<'a> {
     pub fn definition(&self) -> Result<Type<'a>, Diagnostic> {
         Context { arguments: self.arguments.clone(), ..self.decl.context() }
             .resolve(&self.decl.spec.ty)
+    }
+
+    /// Its name and arguments as an identifier: `Span[int32]` is `Span_int32`.
+    pub fn as_word(&self) -> String {
+        self.arguments.iter().fold(self.decl.name().to_owned(), |name, argument| {
+            format!("{name}_{}", argument.as_word())
+        })
     }
 
     /// See [`Type::underlying`].

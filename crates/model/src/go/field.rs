@@ -43,6 +43,13 @@ impl<'a> Struct<'a> {
         self.context.scope.locate(self.span)
     }
 
+    /// Its field, if it has exactly one.
+    pub fn only_field(&self) -> Option<Field<'a>> {
+        (self.lines.len() == 1 && self.lines[0].names.len() < 2)
+            .then(|| self.fields().pop())
+            .flatten()
+    }
+
     /// Its own fields, in order.
     pub fn fields(&self) -> Vec<Field<'a>> {
         let mut fields = Vec::with_capacity(self.lines.len());

@@ -19,6 +19,7 @@ pub struct Package<'a> {
     constants: IndexMap<&'a str, ConstantEntry<'a>, FxBuildHasher>,
     /// By the name of the receiver's type.
     methods: FxHashMap<&'a str, Vec<(usize, &'a Function)>>,
+    pub(crate) model_package: OnceLock<Option<&'a str>>,
 }
 
 pub(super) struct FileEntry<'a> {
@@ -60,7 +61,7 @@ impl<'a> Package<'a> {
             imported: syntax.imports().map(|_| OnceLock::new()).collect(),
         };
         let files = files.into_iter().zip(first_source..).map(entry).collect();
-        Self { model, source, files, types, constants, methods }
+        Self { model, source, files, types, constants, methods, model_package: OnceLock::new() }
     }
 
     /// Its import path.

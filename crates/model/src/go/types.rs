@@ -175,6 +175,15 @@ impl<'a> Type<'a> {
         matches!(self.unaliased(), Ok(Type::Named(named)) if named.decl.is(path, name))
     }
 
+    /// The type spelt as a part of an identifier: `[]v1.Pod` is `List_v1_Pod`.
+    pub(crate) fn as_word(&self) -> String {
+        let text = self.to_string().replace("[]", "List.").replace('*', "Ptr.");
+        let words = text
+            .split(|character: char| !character.is_alphanumeric())
+            .filter(|word| !word.is_empty());
+        words.collect::<Vec<_>>().join("_")
+    }
+
     fn follow(&self, through: impl Fn(&Named) -> bool) -> Result<Type<'a>, Diagnostic> {
         let mut current = self.clone();
         for step in 0.. {

@@ -1,4 +1,4 @@
-//! A comment's text to the Go string that publishes it.
+//! Comments as the prose that SwaggerDoc methods and built-in schemas publish.
 
 use std::sync::LazyLock;
 
@@ -8,11 +8,11 @@ use typekube_syntax::{CommentGroup, Lines, Source, literal};
 /// Ends the public part of a comment, even in the middle of a word, as in `rw-rw----`.
 static PRIVATE: LazyLock<Finder> = LazyLock::new(|| Finder::new("---"));
 
-/// What stands between the quotes for a comment.
+/// What stands between the quotes for a comment in a SwaggerDoc map.
 ///
 /// Upstream passes backslashes through, so Go reads them as escapes. Those bytes are kept if they
 /// compile. If they do not, the author was not writing Go escapes, and every backslash is literal.
-pub fn literal_body(comment: CommentGroup, source: &Source) -> String {
+pub fn swagger_literal(comment: CommentGroup, source: &Source) -> String {
     let prose = prose(comment, source);
     if memchr::memchr2(b'\\', b'\r', prose.as_bytes()).is_none() {
         return escape(prose);
@@ -49,7 +49,7 @@ fn cut_private_part(lines: &mut Lines) {
 }
 
 /// Joins the lines of each paragraph, keeps indented lines apart, and drops markers and to-dos.
-pub fn reflow<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> String {
+pub(crate) fn reflow<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> String {
     let mut prose = String::with_capacity(lines.clone().map(|line| line.len() + 2).sum());
     for line in lines.map(|line| line.trim_end_matches(' ')) {
         match line.as_bytes() {

@@ -1,0 +1,276 @@
+//! A struct to its [`Definition`].
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use typekube_api::SchemaType;
+use typekube_syntax::Diagnostic;
+
+use super::enums::Enums;
+use super::members::Member;
+use super::{Body, Definition, Object, Property, Shape, extensions, validation};
+use crate::markers::{MarkerId, Tags};
+use crate::{Field, Named, Package, Struct, Type, TypeDecl, prose};
+
+/// Makes definitions, from any thread.
+pub struct Deriver<'a> {
+    pub(super) view: View<'a>,
+    pub(super) enums: Enums<'a>,
+}
+
+/// Whose idea of a type is followed where two differ.
+pub(super) enum View<'a> {
+    /// encoding/json's: what is really sent. Every package's comments count.
+    Wire,
+    /// openapi-gen's, which reads the type comments and constants of its input packages alone.
+    Generator {
+        inputs: FxHashSet<&'a Package<'a>>,
+        /// A type that shows no comment takes that of an alias of it.
+        aliases: FxHashMap<TypeDecl<'a>, TypeDecl<'a>>,
+    },
+}
+
+/// The errors of one definition, each with the JSON name of the field that it is under.
+pub(super) type Errors = Vec<(String, Diagnostic)>;
+
+impl<'a> Deriver<'a> {
+    pub(super) fn new(view: View<'a>) -> Self {
+        Self { view, enums: Enums::default() }
+    }
+
+    /// A deriver that sees what openapi-gen sees when it is run on these packages.
+    pub fn for_generator(packages: &[&'a Package<'a>]) -> Self {
+        let inputs: FxHashSet<_> = packages.iter().copied().collect();
+        let mut aliases = FxHashMap::default();
+        for alias in
+            packages.iter().flat_map(|package| package.types()).filter(|decl| decl.spec.is_alias)
+        {
+            if let Ok(Type::Named(Named { decl, .. })) = Type::Named(alias.named()).unaliased()
+                && (!inputs.contains(decl.package()) || decl.tags().lines().is_empty())
+                && !alias.tags().lines().is_empty()
+            {
+                aliases.entry(decl).or_insert(alias);
+            }
+        }
+        Self::new(View::Generator { inputs, aliases })
+    }
+
+    /// The structs that `+k8s:openapi-gen=true` asks definitions for, sorted by path and name.
+    pub fn requested(&self) -> Vec<TypeDecl<'a>> {
+        let View::Generator { inputs, aliases } = &self.view else { return Vec::new() };
+        let says =
+            |tags: &Tags, value| tags.values(MarkerId::OpenApiGen).any(|given| given == value);
+        let whole: FxHashSet<_> =
+            inputs.iter().filter(|package| says(&package.tags(), "true")).collect();
+        let declared =
+            inputs.iter().flat_map(|package| package.types()).filter(|decl| !decl.spec.is_alias);
+        let borrowed = aliases.keys().copied().filter(|decl| !inputs.contains(decl.package()));
+        let mut requested: Vec<TypeDecl> = declared.chain(borrowed).collect();
+        requested.retain(|&decl| {
+            let is_asked = match whole.contains(&decl.package()) {
+                true => !says(&self.tags_of(decl), "false"),
+                false => says(&self.tags_of(decl), "true"),
+            };
+            // An error is kept, to be reported when the definition is made.
+            is_asked
+                && !decl.name().starts_with("codecSelfer")
+                && matches!(decl.named().underlying(), Ok(Type::Struct(_)) | Err(_))
+        });
+        requested.sort_by_cached_key(|decl| format!("{}.{}", decl.package().path(), decl.name()));
+        requested
+    }
+
+    /// The `+k8s:openapi-model-package` of a type, or else of its package.
+    pub fn model_package(&self, decl: TypeDecl<'a>) -> Option<&'a str> {
+        let of_package =
+            || self.sees(decl.package()).then(|| decl.package().model_package()).flatten();
+        super::name::model_package(&self.tags_of(decl)).or_else(of_package)
+    }
+
+    /// The definition of a struct, or all that is wrong with it.
+    pub fn definition(&self, named: &Named<'a>) -> Result<Definition<'a>, Vec<Diagnostic>> {
+        let mut errors = Errors::new();
+        let definition = self.derive(named, &mut errors);
+        let at_field =
+            |(field, error): (String, Diagnostic)| match field.is_empty() || error.note.is_some() {
+                true => error,
+                false => error.note(format!("in {named}.{field}")),
+            };
+        if errors.is_empty() {
+            Ok(definition)
+        } else {
+            Err(errors.into_iter().map(at_field).collect())
+        }
+    }
+
+    /// As much of a definition as can be made.
+    pub(super) fn derive(&self, named: &Named<'a>, errors: &mut Errors) -> Definition<'a> {
+        let (tags, ty) = (self.tags_of(named.decl), Type::Named(named.clone()));
+        let mut fail = |error| errors.push((String::new(), error));
+        let fields = match named.underlying() {
+            Ok(Type::Struct(fields)) => Some(fields),
+            other => {
+                let no_struct =
+                    || Diagnostic::error("unsupported-type", format!("`{named}` is no struct"));
+                fail(other.err().unwrap_or_else(|| no_struct().at(named.decl.location())));
+                None
+            }
+        };
+        let constraints = validation::constraints(&tags, &ty).map_err(&mut fail).ok().flatten();
+        let custom = custom_body(named.decl).map_err(fail).ok().flatten();
+        let object = |fields: &Struct<'a>| self.object(fields, named.decl.package(), errors, 0);
+        Definition {
+            named: named.clone(),
+            description: description(tags.lines(), &[]),
+            constraints,
+            extensions: extensions::of(&tags),
+            unions: fields.as_ref().map(|fields| self.unions(&tags, fields)).unwrap_or_default(),
+            body: custom
+                .unwrap_or_else(|| Body::Object(fields.as_ref().map(object).unwrap_or_default())),
+        }
+    }
+
+    pub(super) fn object(
+        &self,
+        fields: &Struct<'a>,
+        owner: &'a Package<'a>,
+        errors: &mut Errors,
+        depth: usize,
+    ) -> Object<'a> {
+        let mut properties = Vec::new();
+        for member in self.members(fields, owner, errors) {
+            let mut inner = Errors::new();
+            match self.property(&member, &mut inner, depth) {
+                Ok(property) => properties.push(property),
+                Err(error) => errors.push((member.name.clone(), error)),
+            }
+            errors.extend(
+                inner.into_iter().map(|(path, error)| (format!("{}.{path}", member.name), error)),
+            );
+        }
+        Object { properties }
+    }
+
+    fn property(
+        &self,
+        member: &Member<'a>,
+        inner: &mut Errors,
+        depth: usize,
+    ) -> Result<Property<'a>, Diagnostic> {
+        let Member { field, tags, json, .. } = member;
+        let ty = field.ty()?;
+        check_patch_tags(field, tags)?;
+        let omits_empty = json.as_ref().is_some_and(|json| json.has("omitempty"));
+        let enum_lines =
+            self.enum_of(&ty)?.map(|values| &values.description[..]).unwrap_or_default();
+        let mut property = Property {
+            name: member.name.clone(),
+            is_required: is_required(tags, omits_empty)?,
+            description: description(tags.lines(), enum_lines),
+            default: None,
+            constraints: validation::constraints(tags, &ty)?,
+            extensions: extensions::of(tags),
+            shape: Shape::Scalar { ty: SchemaType::String, format: "", enum_values: None },
+            origin: field.origin(),
+        };
+        if json.as_ref().is_some_and(|json| json.options().next() == Some("string")) {
+            // Bounds are about the number, which is now in quotes. Rules stay.
+            let rules = property
+                .constraints
+                .take()
+                .map(|constraints| constraints.rules)
+                .filter(|rules| !rules.is_empty());
+            property.constraints =
+                rules.map(|rules| Box::new(typekube_api::Schema { rules, ..Default::default() }));
+            return Ok(property);
+        }
+        property.shape = self.shape(&ty, field, inner, depth)?;
+        property.default = self.default(member, &ty, omits_empty)?;
+        Ok(property)
+    }
+
+    pub(super) fn sees(&self, package: &'a Package<'a>) -> bool {
+        match &self.view {
+            View::Wire => true,
+            View::Generator { inputs, .. } => inputs.contains(package),
+        }
+    }
+
+    pub(super) fn tags_of(&self, decl: TypeDecl<'a>) -> Tags<'a> {
+        match &self.view {
+            View::Generator { aliases, .. } if aliases.contains_key(&decl) => aliases[&decl].tags(),
+            _ if self.sees(decl.package()) => decl.tags(),
+            _ => Tags::default(),
+        }
+    }
+}
+
+/// Whether a type has a method that takes nothing and returns one value, written as `result` is.
+pub(super) fn has_getter(decl: TypeDecl, name: &str, result: &str) -> bool {
+    decl.method(name).is_some_and(|method| {
+        match (&method.syntax.parameters[..], &method.syntax.results[..]) {
+            ([], [only]) => {
+                only.count == 1
+                    && method.scope.text(only.ty.span).rsplit('.').next() == Some(result)
+            }
+            _ => false,
+        }
+    })
+}
+
+/// The body of a type that describes itself by methods.
+pub(super) fn custom_body<'a>(decl: TypeDecl) -> Result<Option<Body<'a>>, Diagnostic> {
+    let has_v2 = has_getter(decl, "OpenAPIDefinition", "OpenAPIDefinition");
+    let has_v3 = has_getter(decl, "OpenAPIV3Definition", "OpenAPIDefinition");
+    let has_one_of = has_getter(decl, "OpenAPIV3OneOfTypes", "[]string");
+    let is_scalar = has_getter(decl, "OpenAPISchemaType", "[]string")
+        && has_getter(decl, "OpenAPISchemaFormat", "string");
+    if is_scalar && !has_v2 {
+        Ok(Some(Body::Scalar { has_one_of, has_v3 }))
+    } else if has_v2 || has_v3 {
+        Ok(Some(Body::Handwritten { has_v2, has_v3 }))
+    } else if has_one_of {
+        Err(Diagnostic::error(
+            "method-body",
+            format!("`{}` gives its types for OpenAPI v3 alone", decl.name()),
+        )
+        .at(decl.location())
+        .help("add the methods `OpenAPISchemaType` and `OpenAPISchemaFormat`"))
+    } else {
+        Ok(None)
+    }
+}
+
+fn description(lines: &[&str], enum_lines: &[String]) -> String {
+    let lines = lines.iter().copied().chain(enum_lines.iter().map(String::as_str));
+    let mut text = prose::reflow(lines.take_while(|line| *line != "---"));
+    text.truncate(text.trim_end().len());
+    text.drain(..text.len() - text.trim_start().len());
+    text
+}
+
+fn is_required(tags: &Tags, omits_empty: bool) -> Result<bool, Diagnostic> {
+    match (tags.values(MarkerId::Required).next(), tags.has(MarkerId::Optional)) {
+        (Some(required), true) => Err(tags
+            .error(required, "this field is both `+optional` and `+required`")
+            .help("keep one")),
+        (Some(_), false) => Ok(true),
+        (None, is_optional) => Ok(!is_optional && !omits_empty),
+    }
+}
+
+/// The server merges by the struct tag and kubectl by the marker, so they must agree.
+fn check_patch_tags(field: &Field, tags: &Tags) -> Result<(), Diagnostic> {
+    for id in [MarkerId::PatchMergeKey, MarkerId::PatchStrategy] {
+        let (name, marked) = (id.name(), tags.single(id)?.unwrap_or_default());
+        let tagged = field.tag().get(name).unwrap_or_default();
+        if marked != tagged {
+            let value = if tagged.is_empty() { marked } else { &tagged };
+            return Err(Diagnostic::error(
+                "invalid-marker",
+                format!("the `{name}` marker and struct tag differ"),
+            )
+            .at(field.location())
+            .help(format!("give the field both `// +{name}={value}` and `{name}:\"{value}\"`")));
+        }
+    }
+    Ok(())
+}

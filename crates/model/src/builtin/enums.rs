@@ -1,0 +1,96 @@
+//! The values of a string type that is marked `+enum`.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use elsa::sync::FrozenMap;
+use rustc_hash::FxHashMap;
+use typekube_syntax::{Diagnostic, literal};
+
+use super::deriver::{Deriver, View};
+use crate::markers::MarkerId;
+use crate::{Basic, Constant, Package, Type, TypeDecl};
+
+/// What has been found so far.
+#[derive(Default)]
+pub struct Enums<'a> {
+    constants: FrozenMap<&'a Package<'a>, Box<FxHashMap<TypeDecl<'a>, Vec<Constant<'a>>>>>,
+    by_type: FrozenMap<TypeDecl<'a>, Box<Option<Enum<'a>>>>,
+}
+
+pub struct Enum<'a> {
+    /// Sorted as their Go literals are.
+    pub values: Arc<[&'a str]>,
+    /// The lines that it adds to the comment of a field.
+    pub description: Vec<String>,
+}
+
+impl<'a> Deriver<'a> {
+    /// The enum that a type, or the type that it points to, is.
+    pub(super) fn enum_of(&self, ty: &Type<'a>) -> Result<Option<&Enum<'a>>, Diagnostic> {
+        let ty = match ty.unaliased()? {
+            Type::Pointer(element) => element.unaliased()?,
+            other => other,
+        };
+        let Type::Named(named) = &ty else { return Ok(None) };
+        if let Some(known) = self.enums.by_type.get(&named.decl) {
+            return Ok(known.as_ref());
+        }
+        let is_enum = self.tags_of(named.decl).has(MarkerId::OpenApiEnum)
+            && ty.underlying()? == Type::Basic(Basic::String);
+        let found = is_enum.then(|| self.collect_enum(named.decl)).transpose()?;
+        Ok(self.enums.by_type.insert(named.decl, Box::new(found)).as_ref())
+    }
+
+    fn collect_enum(&self, decl: TypeDecl<'a>) -> Result<Enum<'a>, Diagnostic> {
+        let packages = match &self.view {
+            View::Wire => vec![decl.package()],
+            View::Generator { inputs, .. } => inputs.iter().copied().collect(),
+        };
+        let mut by_literal: BTreeMap<String, (&str, String, &str)> = BTreeMap::new();
+        for constant in packages
+            .into_iter()
+            .filter_map(|package| self.constants_of(package).get(&decl))
+            .flatten()
+        {
+            let Some(value) = constant.value()?.as_str() else { continue };
+            let found = (value, constant.tags().lines().join(" "), constant.name());
+            let kept = by_literal.entry(literal::quote(value)).or_insert_with(|| found.clone());
+            // Of two names for one value, the one with the longer comment speaks.
+            if (kept.1.len(), &found.1, found.2) < (found.1.len(), &kept.1, kept.2) {
+                *kept = found;
+            }
+        }
+        let mut description: Vec<String> = by_literal
+            .iter()
+            .map(|(literal, (_, comment, name))| describe(literal, comment, name))
+            .collect();
+        description.sort_unstable();
+        if !description.is_empty() {
+            description.splice(..0, [String::new(), "Possible enum values:".to_owned()]);
+        }
+        Ok(Enum { values: by_literal.values().map(|(value, ..)| *value).collect(), description })
+    }
+
+    fn constants_of(
+        &self,
+        package: &'a Package<'a>,
+    ) -> &FxHashMap<TypeDecl<'a>, Vec<Constant<'a>>> {
+        self.enums.constants.get(package).unwrap_or_else(|| {
+            let mut by_type: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            for (decl, constant) in
+                package.constants().filter_map(|constant| Some((constant.named_type()?, constant)))
+            {
+                by_type.entry(decl).or_default().push(constant);
+            }
+            self.enums.constants.insert(package, Box::new(by_type))
+        })
+    }
+}
+
+fn describe(literal: &str, comment: &str, name: &str) -> String {
+    let comment = comment.trim();
+    let words: Vec<&str> =
+        comment.strip_prefix(name).unwrap_or(comment).trim().split_ascii_whitespace().collect();
+    format!(" - `{literal}` {}", words.join(" "))
+}
