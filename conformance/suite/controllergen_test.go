@@ -32,6 +32,15 @@ func TestGeneratorsAndOutputRulesLeaveUpstreamsFiles(t *testing.T) {
 	}
 }
 
+func TestWildcardsEnterTheNestedModulesThatUpstreamsDo(t *testing.T) {
+	files := map[string]string{}
+	for i, dir := range []string{"other/m", "other/m/deeper", "other/testdata/m", "other/_m", "other/.hidden/m"} {
+		files[dir+"/go.mod"] = fmt.Sprintf("module example.com/m%d\n\ngo 1.26\n", i)
+		files[dir+"/types.go"] = fmt.Sprintf("package m\n\n// +kubebuilder:object:generate=true\ntype T%d struct{}\n", i)
+	}
+	compareRuns(t, []string{"object", "paths=./other/..."}, files)
+}
+
 func TestRolesAgreeWithUpstreamOnRandomRules(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	some := func(most int, choices ...string) string {

@@ -136,10 +136,16 @@ fn output_rules_place_the_files() {
 }
 
 #[test]
-fn a_wildcard_enters_nested_modules_and_build_tags_choose_files() {
+fn a_wildcard_enters_nested_modules_but_not_the_cache_and_build_tags_choose_files() {
     let rule = "package v1\n\n// +kubebuilder:rbac:resources=taps,verbs=get\n";
     let tagged = format!("//go:build extra\n\n{rule}");
-    let project = Project::new(&[("sub/go.mod", "module sub.io\n"), ("sub/a.go", &tagged)]);
+    let project = Project::new(&[
+        ("a.go", "package v1\n"),
+        ("testdata/m/go.mod", "module m.io\n"),
+        ("testdata/m/a.go", &tagged),
+        (".cache/m/go.mod", "module cached.io\n"),
+        (".cache/m/a.go", rule),
+    ]);
     let command = "controller-gen rbac:roleName=r paths=./... output:stdout";
     assert_eq!(project.ok(command), "");
     assert!(project.ok(&format!("{command} --load-build-tags=other,extra")).contains("taps"));

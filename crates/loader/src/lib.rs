@@ -35,7 +35,6 @@ pub struct Loader {
     environment: Environment,
     target: Arc<Target>,
     cache: ModuleCache,
-    enters_nested_modules: bool,
     /// By the folder of their go.work or go.mod.
     workspaces: Mutex<FxHashMap<PathBuf, Arc<Workspace>>>,
     /// By workspace root and import path.
@@ -55,15 +54,9 @@ impl Loader {
             target: Arc::new(Target::new(&environment, tags)),
             cache: ModuleCache::new(&environment),
             environment,
-            enters_nested_modules: false,
             workspaces: Mutex::default(),
             packages: FrozenMap::new(),
         }
-    }
-
-    /// Makes `./...` go on into nested modules, as it does in controller-gen.
-    pub fn entering_nested_modules(self) -> Self {
-        Self { enters_nested_modules: true, ..self }
     }
 
     /// The package that `import_path` means in the files of `importer`.

@@ -57,8 +57,7 @@ impl Loader {
         let mut packages = Vec::new();
         for tree in workspace.trees_matching(prefix, &self.cache)? {
             let start = tree.dir_of(whole_segments(prefix)).unwrap_or_else(|| tree.dir.clone());
-            let folders =
-                tree.walk(start)?.into_par_iter().filter(|folder| !folder.is_nested_module());
+            let folders = tree.walk(start)?.into_par_iter();
             let folders = folders.filter(|folder| wildcard_matches(pattern, &folder.import_path));
             packages.par_extend(folders.map(|folder| self.keep(&workspace, folder)));
         }
@@ -82,20 +81,10 @@ impl Loader {
                     .extend(tree.list(start.clone())?.filter(|folder| !folder.go_files.is_empty()));
             }
         }
-        let mut nested = Vec::new();
-        for module in folders.extract_if(.., |folder| folder.is_nested_module()) {
-            if self.enters_nested_modules && pattern == start.join("...") {
-                nested.extend(self.expand_folders(&module.dir.join("..."))?);
-            }
-        }
         let slashed = |path: &Path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         let pattern = slashed(&pattern);
         folders.retain(|folder| wildcard_matches(&pattern, &slashed(&folder.dir)));
-        Ok(folders
-            .into_par_iter()
-            .map(|folder| self.keep(&workspace, folder))
-            .chain(nested)
-            .collect())
+        Ok(folders.into_par_iter().map(|folder| self.keep(&workspace, folder)).collect())
     }
 
     /// Finds the module of `pattern@version`: the longest prefix of the pattern that is one.

@@ -56,11 +56,6 @@ fn a_wildcard_stops_where_go_stops() {
     assert_eq!(tree.find("m/api", &[], "a.io/m/..."), all);
     assert_eq!(tree.find("m/web", &[], "../.../v1"), all[1..2]);
     assert_eq!(tree.find("m", &[], "./nested/..."), ["a.io/nested/v1 in m/nested/v1"]);
-    let entering = tree.loader("m", &[]).entering_nested_modules();
-    assert_eq!(
-        tree.describe(entering.find(&["./..."]).unwrap()[3].package),
-        "a.io/nested/v1 in m/nested/v1"
-    );
 }
 
 #[test]

@@ -41,11 +41,6 @@ impl Folder {
             has_go_mod: false,
         }
     }
-
-    /// Whether it stands for another module, at which a walk stopped.
-    pub fn is_nested_module(&self) -> bool {
-        self.has_go_mod && self.depth > 0 && self.go_files.is_empty()
-    }
 }
 
 impl Tree {
@@ -67,11 +62,11 @@ impl Tree {
         Ok(folder.filter(|folder| !folder.go_files.is_empty()))
     }
 
-    /// The packages at and below `start`, where a wildcard would find them, and the nested modules.
+    /// The packages at and below `start`, where a wildcard would find them.
     pub fn walk(&self, start: PathBuf) -> Result<Vec<Folder>, Diagnostic> {
         let Some(folder) = self.list(start)? else { return Ok(Vec::new()) };
         if folder.has_go_mod && folder.dir != self.dir && !self.import_path.is_empty() {
-            return Ok(vec![Folder { go_files: Vec::new(), ..folder }]);
+            return Ok(Vec::new());
         }
         let is_hidden =
             |name: &str| name.starts_with(['.', '_']) || name == "testdata" || name == "vendor";

@@ -2,11 +2,13 @@
 //! which of two packages has the last word.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use typekube_loader::{Loader, Match};
 use typekube_model::Package;
-use typekube_syntax::{Diagnostic, Severity};
+use typekube_syntax::Diagnostic;
 
 use crate::commands;
 use crate::report::Report;
@@ -18,42 +20,68 @@ pub fn load(
     tags: &[&str],
     report: &mut Report,
 ) -> Result<Vec<Root>, Vec<Diagnostic>> {
-    let loader = Loader::new(&commands::here()?, Some(tags)).entering_nested_modules();
-    let loader: &Loader = Box::leak(Box::new(loader));
-    let model = commands::model(loader);
-    // Upstream lists all import paths together, and then each folder by itself.
+    let loader = commands::loader(Some(tags))?;
+    // Upstream lists all import paths together, then each folder by itself, then nested modules.
     let (folders, import_paths): (Vec<&str>, Vec<&str>) = (paths.iter().map(String::as_str))
         .chain(paths.is_empty().then_some("."))
         .partition(|path| path.starts_with('.') || Path::new(path).has_root());
-    let mut roots = Vec::new();
-    for patterns in std::iter::once(&import_paths[..]).chain(folders.chunks(1)) {
-        let mut matches = Vec::new();
-        for pattern in patterns {
-            matches.extend(find(loader, pattern, report)?);
-        }
+    let mut lists = vec![Vec::new()];
+    for pattern in import_paths {
+        lists[0].extend(find(loader, pattern)?);
+    }
+    for pattern in &folders {
+        lists.push(find(loader, pattern)?);
+    }
+    for module in folders.iter().filter_map(|pattern| top_of_tree(pattern)).flat_map(modules_below)
+    {
+        let mut matches = find(loader, &module.join("...").to_string_lossy())?;
+        // CI jobs often keep the module cache inside the project.
+        matches.retain(|found| !found.package.in_module_cache());
+        lists.push(matches);
+    }
+
+    let (model, mut roots, mut seen) = (commands::model(loader), Vec::new(), HashSet::new());
+    for matches in lists {
         roots.extend(imports_first(&model.packages(&matches)?));
     }
-    let mut seen = HashSet::new();
     roots.retain(|root| seen.insert(root.path()));
+    if roots.is_empty() {
+        report.push(Diagnostic::warning("no-packages", "`paths` matches no Go package"));
+    }
     Ok(roots)
 }
 
 /// The matches in the order of their folders. A tree without Go files is no error to `go list`.
-fn find(
-    loader: &'static Loader,
-    pattern: &str,
-    report: &mut Report,
-) -> Result<Vec<Match<'static>>, Diagnostic> {
-    let is_tree = pattern.strip_suffix("...").is_some_and(|top| Path::new(top).is_dir());
+fn find(loader: &'static Loader, pattern: &str) -> Result<Vec<Match<'static>>, Diagnostic> {
     let mut matches = match loader.find(&[pattern]) {
-        Err(error) if error.rule == "usage" && is_tree => {
-            report.push(Diagnostic { severity: Severity::Warning, rule: "no-packages", ..error });
-            Vec::new()
-        }
+        Err(error) if error.rule == "usage" && top_of_tree(pattern).is_some() => Vec::new(),
         found => found?,
     };
     matches.sort_by_key(|found| found.package.dir());
     Ok(matches)
+}
+
+/// The `./api` of `./api/...`, if that folder exists.
+fn top_of_tree(pattern: &str) -> Option<&Path> {
+    let path = Path::new(pattern);
+    path.parent().filter(|top| path.ends_with("...") && top.is_dir())
+}
+
+/// Every folder below `dir` that has a go.mod. Unlike Go, upstream also looks for them in `testdata`,
+/// `vendor` and hidden folders.
+fn modules_below(dir: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(dir).into_iter().flatten().flatten();
+    let mut folders: Vec<PathBuf> = entries
+        .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
+        .filter(|entry| entry.file_name() != ".git")
+        .map(|entry| entry.path())
+        .collect();
+    folders.sort();
+    let with_nested = |folder: PathBuf| {
+        let nested = modules_below(&folder);
+        folder.join("go.mod").is_file().then_some(folder).into_iter().chain(nested)
+    };
+    folders.into_par_iter().flat_map_iter(with_nested).collect()
 }
 
 /// Puts each package after those that it imports, as `go list -deps` does.
