@@ -138,7 +138,7 @@ fn generate(
         }
         Generator::Webhook => manifest(webhook::FILE_NAME, webhook::configurations(packages)?),
         Generator::Object => {
-            let header = header()?;
+            let header = deepcopy::header(&header()?, header_file.as_ref())?;
             let files = packages.par_iter().map(|package| deepcopy::file(package, &header));
             for (package, file) in packages.iter().zip(files.collect::<Vec<_>>()) {
                 match file {

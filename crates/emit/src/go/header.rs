@@ -17,17 +17,76 @@ pub fn header(text: &str, path: &Path) -> Result<String, Diagnostic> {
         .map_err(|error| error.help("a header file holds Go comments and nothing else"))?;
     let mut out = String::with_capacity(text.len() + 2);
     for group in &file.comments {
-        for line in source.slice(group.span).lines() {
-            out.extend([line.trim_end(), "\n"]);
+        let mut rest = source.slice(group.span);
+        for comment in group.comments(&source) {
+            let Some((between, after)) = rest.split_once(comment.text) else { continue };
+            if !between.is_empty() {
+                out.push(if between.contains('\n') { '\n' } else { ' ' });
+            }
+            write_comment(&mut out, comment.text);
+            rest = after;
         }
-        out.push('\n');
+        out.push_str("\n\n");
     }
     Ok(out)
+}
+
+/// gofmt moves a block comment to the left as a whole, and lines up a `*/` that stands alone.
+fn write_comment(out: &mut String, comment: &str) {
+    let lines: Vec<&str> = comment.lines().map(str::trim_end).collect();
+    let [first, inner @ .., last] = &lines[..] else { return out.push_str(comment.trim_end()) };
+    let shared = inner.iter().copied().filter(|line| !line.is_empty()).map(margin);
+    let shared = shared.reduce(common_start).unwrap_or(margin(last));
+    let mut removed = match shared.split_once('*') {
+        Some((before, _)) => before.strip_suffix(' ').unwrap_or(before),
+        None => less_own_indent(shared, &first["/*".len()..]),
+    };
+    let closing = match last.trim_start() {
+        "*/" if shared.contains('*') => " */",
+        "*/" => "*/",
+        _ => {
+            removed = common_start(removed, last);
+            &last[removed.len()..]
+        }
+    };
+    out.push_str(first);
+    for line in inner {
+        out.extend(["\n", line.strip_prefix(removed).unwrap_or(line)]);
+    }
+    out.extend(["\n", closing]);
+}
+
+/// The white space and stars that start a line.
+fn margin(line: &str) -> &str {
+    &line[..line.find(|c| c > ' ' && c != '*').unwrap_or(line.len())]
+}
+
+fn common_start<'a>(margin: &'a str, line: &'a str) -> &'a str {
+    &margin[..margin.bytes().zip(line.bytes()).take_while(|(a, b)| a == b).count()]
+}
+
+/// A margin without the part that sets the text off from `/*`, or lines it up with the `opening` text.
+fn less_own_indent<'a>(margin: &'a str, opening: &str) -> &'a str {
+    let gap = &opening[..opening.len() - opening.trim_ascii_start().len()];
+    let own = match opening.chars().next() {
+        None => &["   ", "  ", " ", "\t"][..],
+        Some('\t') => &[gap],
+        Some(_) => &[&*format!("  {gap}")],
+    };
+    own.iter().find_map(|own| margin.strip_suffix(own)).unwrap_or(margin)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_block_is_lined_up_with_its_opening() {
+        let formatted = |text| header(text, Path::new("h.txt")).unwrap();
+        assert_eq!(formatted("/*\n A\n */"), "/*\n A\n*/\n\n");
+        assert_eq!(formatted("/*\n   * A\n*/"), "/*\n * A\n */\n\n");
+        assert_eq!(formatted("/* A\n     B */"), "/* A\n   B */\n\n");
+    }
 
     #[test]
     fn spare_space_goes_but_not_the_blank_lines_of_a_block() {
