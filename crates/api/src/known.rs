@@ -163,6 +163,9 @@ pub fn complete(resource: &mut Resource, mut find: impl FnMut(&str, &str) -> Opt
             Proxy(options) => below.extend(opaque("proxy", options, PROXIED, Exchange::Proxy)),
         }
     }
+    // Should a marker come to say the same, it wins.
+    resource.subresources.sort_by(|a, b| a.name.cmp(&b.name));
+    resource.subresources.dedup_by(|a, b| a.name == b.name);
 }
 
 const STREAMED: &[Verb] = &[Verb::Create, Verb::Get];

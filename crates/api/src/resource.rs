@@ -192,6 +192,11 @@ impl Subresource {
         let exchange = Exchange::Objects(kind.definition.clone());
         Self { name: name.to_owned(), kind, verbs: verbs.iter().copied().collect(), exchange }
     }
+
+    /// Whether its kind is that of a body, and not of a query.
+    pub fn takes_objects(&self) -> bool {
+        matches!(self.exchange, Exchange::Objects(_))
+    }
 }
 
 /// The plural as Kubernetes' generated clients spell it.

@@ -188,9 +188,7 @@ impl<'a> Route<'a> {
 
     /// The query parameters that come from types of options.
     pub fn query<'c>(&self, catalog: &'c Catalog) -> Vec<&'c Parameter> {
-        if let Some(below) =
-            self.subresource.filter(|below| !matches!(below.exchange, Exchange::Objects(_)))
-        {
+        if let Some(below) = self.subresource.filter(|below| !below.takes_objects()) {
             return catalog.options(&below.kind.definition).iter().collect();
         }
         let of = |options: Meta| catalog.options(&options.definition()).iter();

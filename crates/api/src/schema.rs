@@ -216,6 +216,32 @@ impl Schema {
         self.extensions.insert("x-kubernetes-group-version-kind".to_owned(), kinds);
     }
 
+    /// The types that a value may have. None at all means any.
+    pub fn types(&self) -> Vec<SchemaType> {
+        if self.int_or_string {
+            return vec![SchemaType::Integer, SchemaType::String];
+        }
+        let is_choice =
+            |branches: &&Vec<Self>| !branches.is_empty() && branches.iter().all(Self::is_bare_type);
+        match [&self.one_of, &self.any_of].into_iter().find(is_choice) {
+            Some(branches) => branches.iter().filter_map(|branch| branch.ty).collect(),
+            None => self.ty.into_iter().collect(),
+        }
+    }
+
+    /// Whether it asks for a type and nothing more.
+    pub fn is_bare_type(&self) -> bool {
+        self.ty.is_some_and(|ty| *self == Self::of(ty))
+    }
+
+    /// The default, unless it is a built-in kind's way of saying that Go has a zero value there.
+    pub fn applied_default(&self, is_custom: bool) -> Option<&Value> {
+        let is_zero = |value: &Value| {
+            value == "" || value == false || value.as_f64() == Some(0.0) || *value == json!({})
+        };
+        self.default.as_ref().filter(|default| is_custom || !is_zero(default))
+    }
+
     /// The definitions that this node and those below it refer to.
     pub fn references(&self) -> Vec<&str> {
         let (mut references, mut pending) = (Vec::new(), vec![self]);

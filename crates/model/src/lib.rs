@@ -4,6 +4,7 @@
 //! Its handles are cheap, and any thread may use them.
 
 pub mod builtin;
+pub mod catalog;
 mod go;
 pub mod markers;
 pub mod prose;

@@ -105,7 +105,8 @@ fn payload(prefix: &str, definition: Option<&str>) -> Value {
     )
 }
 
-fn pointer(prefix: &str, name: &str) -> String {
+/// The `$ref` of a definition, in a document that keeps them under `prefix`.
+pub fn pointer(prefix: &str, name: &str) -> String {
     format!("{prefix}{}", name.replace('~', "~0").replace('/', "~1"))
 }
 

@@ -38,7 +38,7 @@ impl<'a> Definitions<'a> {
 
     /// The schemas by name, and all errors and warnings, each with the path from a struct that was
     /// asked for. They have v3's defaults, and both `type` and `oneOf` where v2 and v3 differ.
-    pub fn derive(mut self) -> (BTreeMap<String, Schema>, Vec<Diagnostic>) {
+    pub fn derive(&mut self) -> (BTreeMap<String, Schema>, Vec<Diagnostic>) {
         let deriver = Deriver::new(View::Wire);
         let (mut schemas, mut diagnostics) = (BTreeMap::new(), Vec::new());
         // Breadth first, so that each path is a shortest one and each wave is parallel work.
@@ -61,6 +61,11 @@ impl<'a> Definitions<'a> {
             }
         }
         (schemas, diagnostics)
+    }
+
+    /// The struct that has a name, among those that were asked for or reached.
+    pub fn named(&self, name: &str) -> Option<&Named<'a>> {
+        self.wanted.get(name).map(|(named, _)| named)
     }
 
     fn with_path(&self, diagnostic: Diagnostic, mut index: usize, field: String) -> Diagnostic {

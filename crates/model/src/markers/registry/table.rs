@@ -192,7 +192,16 @@ markers! {
     }
     OpenApi {
         GenClient "genclient" [Type] Text,
-            "The type is a kind that is served. `:nonNamespaced`, `:onlyVerbs=` and others say how.";
+            "The type is a built-in kind that is served.";
+        NonNamespaced "genclient:nonNamespaced" [Type] Text, "Its objects are in no namespace.";
+        NoStatus "genclient:noStatus" [Type] Text, "Its `Status` field is no subresource.";
+        NoVerbs "genclient:noVerbs" [Type] Text, "It has none of the standard verbs.";
+        ReadOnly "genclient:readonly" [Type] Text, "It has get, list and watch alone.";
+        OnlyVerbs "genclient:onlyVerbs" [Type] Text, "The verbs that it has.";
+        SkipVerbs "genclient:skipVerbs" [Type] Text, "The verbs that it lacks.";
+        ClientMethod "genclient:method" [Type] Text,
+            "One more call: a name, then `verb=`, `subresource=`, `input=` and `result=`.";
+        ResourceName "resourceName" [Type] Text, "The plural of a built-in kind.";
         OpenApiGen "k8s:openapi-gen" [Package, Type, Field] Text,
             "`true` or `false`: whether a definition is written. `x-kubernetes-NAME:VALUE` adds an extension.";
         ModelPackage "k8s:openapi-model-package" [Package, Type] Text,

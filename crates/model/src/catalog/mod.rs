@@ -1,0 +1,139 @@
+//! The [`Catalog`] of the kinds that some packages serve.
+
+mod genclient;
+mod group;
+mod options;
+mod served;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use typekube_api::{Catalog, GroupVersion, Meta, Resource};
+use typekube_syntax::{Diagnostic, Location};
+
+use crate::builtin::{Definitions, definition_name};
+use crate::{META_V1, Named, Package, Type, TypeDecl};
+
+/// The catalog, and every error and warning. With an error among them, the catalog has gaps.
+pub fn derive<'a>(packages: &[&'a Package<'a>]) -> (Catalog, Vec<Diagnostic>) {
+    let mut builder = Builder::default();
+    let built_in: Vec<TypeDecl> =
+        packages.par_iter().flat_map_iter(|package| served::kinds(package)).collect();
+    let resources: Vec<(Resource, TypeDecl)> =
+        built_in.into_iter().filter_map(|decl| Some((builder.resource(decl)?, decl))).collect();
+    if let Some((_, decl)) = resources.first() {
+        builder.add_meta_types(*decl);
+    }
+    builder.add_schemas();
+    for (resource, decl) in resources {
+        builder.add(resource, decl.location());
+    }
+    (builder.catalog, builder.diagnostics)
+}
+
+#[derive(Default)]
+struct Builder<'a> {
+    catalog: Catalog,
+    definitions: Definitions<'a>,
+    diagnostics: Vec<Diagnostic>,
+    /// Where each resource so far is declared.
+    declared: BTreeMap<(GroupVersion, String), Location>,
+}
+
+impl<'a> Builder<'a> {
+    /// Asks for what every route needs, from the apimachinery that `kind` is built with.
+    fn add_meta_types(&mut self, kind: TypeDecl<'a>) {
+        let package = kind.package().import(META_V1).map_err(|error| at(error, kind.location()));
+        let Some(package) = self.reported(package) else { return };
+        let find = |meta: &Meta| {
+            package.find_type(&meta.name()).ok_or_else(|| {
+                let message = format!("package {META_V1} has no type `{}`", meta.name());
+                Diagnostic::error("unresolved", message)
+                    .at(kind.location())
+                    .help("use a newer k8s.io/apimachinery")
+            })
+        };
+        for found in Meta::SCHEMAS.iter().map(find) {
+            if let Some(decl) = self.reported(found) {
+                self.definitions.add(&decl.named());
+            }
+        }
+        for found in Meta::OPTIONS.iter().map(find) {
+            if let Some(decl) = self.reported(found) {
+                self.add_options(decl);
+            }
+        }
+    }
+
+    fn add_options(&mut self, decl: TypeDecl<'a>) {
+        if let Some(parameters) = self.reported(options::parameters(Type::Named(decl.named()))) {
+            self.catalog.define_options(definition_name(&decl.named()), parameters);
+        }
+    }
+
+    fn add_schemas(&mut self) {
+        let (schemas, diagnostics) = self.definitions.derive();
+        self.diagnostics.extend(diagnostics);
+        for (name, mut schema) in schemas {
+            if let Some(named) = self.definitions.named(&name).filter(|named| has_type_meta(named))
+                && let Some(version) = group::of(named.decl.package())
+            {
+                schema.set_kinds([&version.with_kind(named.decl.name())]);
+            }
+            self.catalog.define(name, Arc::new(schema));
+        }
+    }
+
+    fn add(&mut self, resource: Resource, location: Location) {
+        let version = resource.group_version();
+        if let Some(name) = unfit_name(&resource) {
+            let error = Diagnostic::error(
+                "invalid-name",
+                format!("`{name}` cannot be part of an API's paths"),
+            );
+            self.diagnostics.push(error.at(location).help("use letters, digits, `-` and `.`"));
+        } else if let Some(first) =
+            self.declared.insert((version.clone(), resource.plural.clone()), location.clone())
+        {
+            let message = format!("{version} has two resources called `{}`", resource.plural);
+            let note = format!(
+                "the other is at {}:{}",
+                first.source.path().display(),
+                first.position().line
+            );
+            self.diagnostics
+                .push(Diagnostic::error("duplicate-resource", message).at(location).note(note));
+        } else {
+            self.catalog.add(resource);
+        }
+    }
+
+    fn reported<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_err(|error| self.diagnostics.push(error)).ok()
+    }
+}
+
+/// Places an error that has no place of its own.
+fn at(error: Diagnostic, location: Location) -> Diagnostic {
+    if error.location.is_some() { error } else { error.at(location) }
+}
+
+fn has_type_meta(named: &Named) -> bool {
+    let Ok(Type::Struct(fields)) = named.underlying() else { return false };
+    let mut embedded = fields.fields().into_iter().filter(|field| field.is_embedded());
+    embedded.any(|field| field.ty().is_ok_and(|ty| ty.pointee().is(META_V1, "TypeMeta")))
+}
+
+/// A name that cannot be a segment of a path. These names also become those of files.
+fn unfit_name(resource: &Resource) -> Option<&String> {
+    let GroupVersion { group, version } = resource.group_version();
+    let names = Some(group)
+        .filter(|group| !group.is_empty())
+        .into_iter()
+        .chain([version, &resource.plural]);
+    names.chain(resource.subresources.iter().map(|below| &below.name)).find(|name| {
+        let is_plain = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '.' | '_');
+        !name.starts_with(char::is_alphanumeric) || !name.chars().all(is_plain)
+    })
+}
