@@ -29,6 +29,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     SwaggerDocs(commands::swagger_docs::Args),
+    Openapi(commands::openapi::Args),
+    JsonSchema(commands::json_schema::Args),
+    Explain(commands::explain::Args),
     Link(commands::link::Args),
     ControllerGen(stand_ins::controller_gen::Args),
     Genswaggertypedocs(stand_ins::genswaggertypedocs::Args),
@@ -67,6 +70,9 @@ fn dispatch(cli: Cli, report: &mut Report) -> Outcome {
     }
     match cli.command {
         Command::SwaggerDocs(args) => args.run(report),
+        Command::Openapi(args) => args.run(report),
+        Command::JsonSchema(args) => args.run(report),
+        Command::Explain(args) => args.run(report),
         Command::Link(args) => args.run(report),
         Command::ControllerGen(args) => args.run(report),
         Command::Genswaggertypedocs(args) => args.run(report),

@@ -20,6 +20,11 @@ pub struct Output {
     pub text: String,
 }
 
+/// A JSON document as a file holds it.
+pub fn json(document: &serde_json::Value) -> String {
+    format!("{document:#}\n")
+}
+
 /// Writes to standard output. A reader that has gone, as `head` does, is no error.
 pub fn print(text: &str) -> Result<(), Diagnostic> {
     let mut stdout = io::stdout().lock();

@@ -1,7 +1,11 @@
 //! typekube's own commands, one module each.
 
+mod api;
 pub mod crd;
+pub mod explain;
+pub mod json_schema;
 pub mod link;
+pub mod openapi;
 pub mod swagger_docs;
 
 use std::path::{Path, PathBuf};

@@ -3,8 +3,12 @@
 
 mod controller_gen;
 mod deepcopy;
+mod explain;
 mod genswaggertypedocs;
+mod json_schema;
+mod kinds;
 mod link;
+mod openapi;
 mod project;
 mod swagger_docs;
 mod warnings;

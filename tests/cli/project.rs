@@ -22,6 +22,17 @@ impl Project {
         project
     }
 
+    /// The same, with the stand-in for k8s.io/apimachinery that lies beside these tests.
+    pub fn with_apimachinery(files: &[(&str, &str)]) -> Self {
+        let project = Self::new(files);
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/apimachinery");
+        let lines = format!(
+            "require k8s.io/apimachinery v0.0.0\nreplace k8s.io/apimachinery => {folder:?}\n"
+        );
+        project.write("go.mod", &(project.read("go.mod") + &lines));
+        project
+    }
+
     pub fn path(&self, path: &str) -> PathBuf {
         self.0.path().join(path)
     }

@@ -1,7 +1,9 @@
 //! The files that typekube generates, one module for each. Nothing here touches the disk.
 
 pub mod deepcopy;
+pub mod explain;
 mod go;
+pub mod json_schema;
 pub mod openapi_gen;
 pub mod rbac;
 pub mod swagger_doc;

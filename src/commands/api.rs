@@ -1,0 +1,42 @@
+//! What the commands that work on a whole API share: the packages to read, and their catalog.
+
+use typekube_api::Catalog;
+use typekube_model::{Model, catalog};
+use typekube_syntax::Diagnostic;
+
+use crate::report::Report;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// Packages, as `go list` takes them, or with @version
+    #[arg(value_name = "PATTERN", default_value = "./...")]
+    patterns: Vec<String>,
+}
+
+/// The kinds of some packages, and the Go source that they came from.
+pub struct Api {
+    pub catalog: Catalog,
+    pub model: &'static Model<'static>,
+}
+
+impl Args {
+    /// Warnings go to the report, and so do errors, which make this fail.
+    pub fn load(&self, report: &mut Report) -> Result<Api, Vec<Diagnostic>> {
+        // Generated code declares no kinds, and may be stale.
+        let loader = super::loader(Some(&[super::crd::BUILD_TAG]))?;
+        let model = super::model(loader);
+        let packages = model.packages(&loader.find(&self.patterns)?)?;
+        let (catalog, diagnostics) = catalog::derive(&packages);
+        report.extend(diagnostics);
+        if report.has_errors() {
+            return Err(Vec::new());
+        }
+        if catalog.resources().next().is_none() {
+            let message = format!("no kind is served in {}", self.patterns.join(" "));
+            let help = "mark a type with `// +kubebuilder:object:root=true` or `// +genclient`";
+            return Err(Diagnostic::error("no-kinds", message).help(help).into());
+        }
+        Ok(Api { catalog, model })
+    }
+}
