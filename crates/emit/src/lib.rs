@@ -1,5 +1,6 @@
 //! The files that typekube generates, one module for each. Nothing here touches the disk.
 
+pub mod crd;
 pub mod deepcopy;
 pub mod explain;
 mod go;

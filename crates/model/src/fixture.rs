@@ -12,14 +12,18 @@ pub fn package(declarations: &str) -> &'static Package<'static> {
 /// The package `a.io/m/v1` in a module of these files. All are leaked, so that tests need no lifetimes.
 pub fn module(files: &[(&str, &str)]) -> &'static Package<'static> {
     let root = tempfile::tempdir().unwrap();
-    for (path, text) in files.iter().chain(&[("go.mod", "module a.io/m\ngo 1.26")]) {
+    for (path, text) in [("go.mod", "module a.io/m\ngo 1.26")].iter().chain(files) {
         let path = root.path().join(path);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, text).unwrap();
     }
     let loader: &Loader = Box::leak(Box::new(Loader::new(root.path(), None)));
     let model: &Model = Box::leak(Box::new(Model::new(loader)));
-    // Every file is read now, while the folder exists.
+    // The module and what it imports are read now, while the folder exists.
     let packages = model.packages(&loader.find(&["./..."]).unwrap()).unwrap();
-    packages.into_iter().find(|package| package.path() == "a.io/m/v1").unwrap()
+    let package = packages.into_iter().find(|package| package.path() == "a.io/m/v1").unwrap();
+    for import in package.files().flat_map(|file| file.syntax.imports()) {
+        package.import(&import.path).ok();
+    }
+    package
 }

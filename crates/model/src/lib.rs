@@ -5,6 +5,7 @@
 
 pub mod builtin;
 pub mod catalog;
+pub mod custom;
 mod go;
 pub mod markers;
 pub mod prose;

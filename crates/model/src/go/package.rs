@@ -19,7 +19,9 @@ pub struct Package<'a> {
     constants: IndexMap<&'a str, ConstantEntry<'a>, FxBuildHasher>,
     /// By the name of the receiver's type.
     methods: FxHashMap<&'a str, Vec<(usize, &'a Function)>>,
+    /// What each derivation has read from its comments.
     pub(crate) model_package: OnceLock<Option<&'a str>>,
+    pub(crate) custom_settings: OnceLock<crate::custom::Settings>,
 }
 
 pub(super) struct FileEntry<'a> {
@@ -61,7 +63,16 @@ impl<'a> Package<'a> {
             imported: syntax.imports().map(|_| OnceLock::new()).collect(),
         };
         let files = files.into_iter().zip(first_source..).map(entry).collect();
-        Self { model, source, files, types, constants, methods, model_package: OnceLock::new() }
+        Self {
+            model,
+            source,
+            files,
+            types,
+            constants,
+            methods,
+            model_package: OnceLock::new(),
+            custom_settings: OnceLock::new(),
+        }
     }
 
     /// Its import path.

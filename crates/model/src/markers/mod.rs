@@ -17,6 +17,7 @@ use typekube_api::Origin;
 use typekube_syntax::{Diagnostic, Location, Span};
 
 pub use advice::check;
+pub(crate) use attachment::marker_lines;
 pub use registry::{Definition, Family, MarkerId, Target};
 pub use tags::Tags;
 
@@ -85,6 +86,12 @@ impl<'a> Markers<'a> {
     /// Whether there is any of [`Self::all`].
     pub fn has(&self, id: MarkerId) -> bool {
         self.get(id).is_some()
+    }
+
+    /// Adds another family's.
+    pub(crate) fn append(&mut self, other: Self) {
+        self.found.extend(other.found);
+        self.errors.extend(other.errors);
     }
 
     /// Adds `line`, which starts with `+`, if it is one of the family's markers for this target.

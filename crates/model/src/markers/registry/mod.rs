@@ -66,6 +66,14 @@ impl MarkerId {
         &DEFINITIONS[self as usize]
     }
 
+    /// Whether it says something of a value, and not of a kind or of a field's presence.
+    pub(crate) fn shapes_schema(self) -> bool {
+        let is_constraint =
+            (Self::K8sRequired as usize..=Self::StructType as usize).contains(&(self as usize));
+        is_constraint
+            || matches!(self, Self::GatedEnum | Self::GatedMaxItems | Self::GatedXValidation)
+    }
+
     /// Its name, without the `+`.
     pub fn name(self) -> &'static str {
         self.definition().name

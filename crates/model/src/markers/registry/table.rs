@@ -64,6 +64,7 @@ markers! {
         KubebuilderRequired "kubebuilder:validation:Required" [Package, Field] None,
             "As `+required`, which it outranks.";
         K8sOptional "k8s:optional" [Field] None, "As `+optional`.";
+        // From here to the end of the family, each says something of a value.
         K8sRequired "k8s:required" [Field] None, "The field must be present and not empty.";
         Nullable "nullable" [Field] None, "The value may be null.";
         Default "default" [Field] Json,
