@@ -2,6 +2,7 @@
 
 mod api;
 pub mod crd;
+mod custom_kinds;
 pub mod explain;
 pub mod json_schema;
 pub mod link;

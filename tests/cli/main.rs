@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod controller_gen;
+mod crd_command;
 mod deepcopy;
 mod explain;
 mod genswaggertypedocs;

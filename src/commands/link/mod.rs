@@ -10,7 +10,7 @@ use typekube_syntax::Diagnostic;
 
 use crate::cli::Outcome;
 use crate::report::Report;
-use crate::stand_ins::{controller_gen, role};
+use crate::stand_ins::role;
 
 /// Install the stand-ins in a folder, in place of the tools of the same names
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ impl Args {
             None => makefile::pinned_version(&[dir.parent().unwrap_or(&dir), &here])?,
             given => given,
         };
-        let version = pinned.as_deref().unwrap_or(controller_gen::VERSION);
+        let version = pinned.as_deref().unwrap_or(super::crd::VERSION);
         if !is_file_name(version) {
             return Err(Diagnostic::usage(format!("`{version}` is not a version")).into());
         }

@@ -5,6 +5,8 @@ mod help;
 mod options;
 mod roots;
 
+use std::path::PathBuf;
+
 use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::Value;
@@ -19,9 +21,6 @@ use crate::output;
 use crate::report::Report;
 use destination::Delivery;
 use options::{Generator, Invocation, Job};
-
-/// The release whose output is matched.
-pub const VERSION: &str = "v0.23.0";
 
 /// Stand in for controller-gen: CRDs, deepcopy methods, roles and webhook configurations
 #[derive(clap::Args)]
@@ -60,7 +59,7 @@ pub struct Args {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Header {
-    header_file: String,
+    header_file: PathBuf,
     year: String,
 }
 
@@ -107,7 +106,7 @@ impl Args {
 }
 
 fn version() -> String {
-    role::version().unwrap_or_else(|| VERSION.to_owned())
+    role::version().unwrap_or_else(|| crd::VERSION.to_owned())
 }
 
 fn generate(
@@ -118,8 +117,7 @@ fn generate(
 ) -> Outcome {
     let Header { header_file, year } = job.options()?;
     // Upstream reads the header only when it has something to write, except for Go.
-    let header =
-        || crd::header(Some(header_file.as_ref()).filter(|_| !header_file.is_empty()), &year);
+    let header = || crd::header(&header_file, &year);
     let text = |name: &str| job.arguments[name].as_str().filter(|text| !text.is_empty());
     let mut manifest = |name: &str, objects: Vec<Value>| -> Outcome {
         if !objects.is_empty() {
@@ -129,8 +127,11 @@ fn generate(
     };
     match job.generator {
         Generator::Crd => {
-            let _ = job.destination.config();
-            Err(Diagnostic::usage("the `crd` generator is not available").into())
+            let (generator, dir) = (job.options::<crd::Generator>()?, job.destination.config());
+            for (name, text) in generator.files(packages, dir, &version(), report)? {
+                delivery.add(job.destination.of_config(&name), text);
+            }
+            Ok(())
         }
         Generator::Rbac => {
             let roles = rbac::roles(packages, text("roleName").unwrap_or_default())?;
@@ -138,7 +139,7 @@ fn generate(
         }
         Generator::Webhook => manifest(webhook::FILE_NAME, webhook::configurations(packages)?),
         Generator::Object => {
-            let header = deepcopy::header(&header()?, header_file.as_ref())?;
+            let header = deepcopy::header(&header()?, &header_file)?;
             let files = packages.par_iter().map(|package| deepcopy::file(package, &header));
             for (package, file) in packages.iter().zip(files.collect::<Vec<_>>()) {
                 match file {

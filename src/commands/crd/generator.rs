@@ -1,0 +1,110 @@
+//! The `crd` generator's options, read from flags or from the stand-in's arguments, and its files.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde::Deserialize;
+use typekube_emit::{crd, yaml};
+use typekube_model::{Package, custom};
+use typekube_syntax::Diagnostic;
+
+use crate::commands::custom_kinds;
+use crate::report::Report;
+
+#[derive(Default, clap::Args, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Generator {
+    #[command(flatten)]
+    #[serde(skip)]
+    pub gates: custom_kinds::Args,
+
+    /// Accept float32 and float64
+    #[arg(long)]
+    allow_dangerous_types: bool,
+
+    /// Pass over unexported fields
+    #[arg(long)]
+    ignore_unexported_fields: bool,
+
+    /// Give an ObjectMeta below the root its name, namespace, labels, annotations and finalizers
+    #[arg(long)]
+    generate_embedded_object_meta: bool,
+
+    /// Shorten descriptions to this length; 0 leaves them out
+    #[arg(long, value_name = "BYTES")]
+    max_desc_len: Option<i64>,
+
+    /// Leave out the annotation that names controller-gen's version
+    #[arg(long)]
+    omit_tool_version: bool,
+
+    /// Set spec.preserveUnknownFields, to update a CRD that was created as v1beta1
+    #[arg(long, value_name = "BOOL")]
+    #[serde(rename = "deprecatedV1beta1CompatibilityPreserveUnknownFields")]
+    preserve_unknown_fields: Option<bool>,
+
+    /// Start each CRD with this file's text
+    #[arg(long, value_name = "FILE")]
+    header_file: Option<PathBuf>,
+
+    /// What " YEAR" in the header becomes
+    #[arg(long, requires = "header_file")]
+    year: Option<String>,
+
+    #[arg(skip)]
+    crd_versions: Vec<String>,
+}
+
+impl Generator {
+    /// The name and text of each file; none if the report has an error. A file that replaces one in
+    /// `dir` keeps its version stamp, so that switching tools changes nothing. Others get `version`.
+    pub fn files<'a>(
+        &self,
+        packages: &[&'a Package<'a>],
+        dir: Option<&Path>,
+        version: &str,
+        report: &mut Report,
+    ) -> Result<Vec<(String, String)>, Diagnostic> {
+        if let Some(other) = self.crd_versions.iter().find(|version| *version != "v1") {
+            return Err(Diagnostic::usage(format!(
+                "`crdVersions` can only be `v1`, not `{other}`"
+            )));
+        }
+        let options = custom::Options {
+            allow_dangerous_types: self.allow_dangerous_types,
+            ignore_unexported_fields: self.ignore_unexported_fields,
+            embedded_object_meta: self.generate_embedded_object_meta,
+            max_description_length: self.max_desc_len.and_then(|length| length.try_into().ok()),
+            ..self.gates.options(report)
+        };
+        let (crds, diagnostics) = custom::crds(packages, &options);
+        report.extend(diagnostics);
+        if report.has_errors() || crds.is_empty() {
+            return Ok(Vec::new());
+        }
+
+        let header_file = self.header_file.as_deref().unwrap_or(Path::new(""));
+        let header = super::header(header_file, self.year.as_deref().unwrap_or_default())?;
+        let files = crds.into_par_iter().with_max_len(1).map(|mut crd| {
+            crd.spec.preserve_unknown_fields = self.preserve_unknown_fields;
+            let name = crd::file_name(&crd);
+            let kept = dir.and_then(|dir| stamp_of(&dir.join(&name)));
+            let stamp =
+                Some(kept.as_deref().unwrap_or(version)).filter(|_| !self.omit_tool_version);
+            (name, yaml::stream(&header, &[crd::document(&crd, stamp)]))
+        });
+        Ok(files.collect())
+    }
+}
+
+/// The version stamp of an existing CRD. It comes before `spec`, so little of the file is read.
+fn stamp_of(path: &Path) -> Option<String> {
+    let file = path.is_file().then(|| File::open(path))?.ok()?;
+    let lines = BufReader::new(file).lines().map_while(Result::ok);
+    lines.take_while(|line| line != "spec:").find_map(|line| {
+        let version = line.trim_start().strip_prefix(crd::STAMP)?.strip_prefix(':')?;
+        Some(version.trim().trim_matches(['"', '\'']).to_owned())
+    })
+}

@@ -1,0 +1,96 @@
+use crate::project::{Project, Run};
+
+const FILE: &str = "out/garden.example.com_beds.yaml";
+const STAMP: &str = "controller-gen.kubebuilder.io/version";
+
+fn project(fields: &str) -> Project {
+    let source = format!(
+        "// +groupName=garden.example.com\npackage v1\n\
+         import metav1 \"k8s.io/apimachinery/pkg/apis/meta/v1\"\n\
+         // Bed holds plants. It has rows.\ntype Bed struct {{\n\
+         metav1.TypeMeta `json:\",inline\"`\nmetav1.ObjectMeta `json:\"metadata\"`\n{fields}\n}}\n"
+    );
+    Project::with_apimachinery(&[("types.go", &source), ("header.txt", "# In YEAR\n")])
+}
+
+#[test]
+fn flags_and_the_stand_ins_arguments_give_the_same_file() {
+    let project = project("Depth float64 `json:\"depth\"`\nhidden int");
+    let printed = project
+        .ok("crd --allow-dangerous-types --ignore-unexported-fields --max-desc-len 20 \
+         --omit-tool-version --preserve-unknown-fields false --header-file header.txt --year 2026");
+    project.ok("controller-gen output:dir=out crd:allowDangerousTypes=true,crdVersions=v1,\
+        ignoreUnexportedFields=true,maxDescLen=20,omitToolVersion=true,headerFile=header.txt,\
+        year=2026,deprecatedV1beta1CompatibilityPreserveUnknownFields=false");
+    assert_eq!(project.read(FILE), printed);
+    assert!(printed.starts_with("# In 2026\n---\n") && !printed.contains(STAMP));
+    for line in ["type: number", "description: Bed holds plants.", "preserveUnknownFields: false"] {
+        assert!(printed.contains(&format!(" {line}\n")), "no `{line}` in:\n{printed}");
+    }
+    project.run("controller-gen crd:crdVersions=v1beta1").says(1, &["can only be `v1`"]);
+}
+
+#[test]
+fn a_replaced_file_keeps_its_stamp() {
+    let project = project("");
+    project.ok("crd --out out");
+    let older =
+        project.read(FILE).replace(&format!("{STAMP}: v0.23.0"), &format!("{STAMP}: v0.9.2"));
+    assert!(older.contains("v0.9.2"));
+    project.write(FILE, &older.replace("plants", "weeds"));
+    let check = project.run("crd --out out --check");
+    check.says(1, &["out of date"]);
+    assert!(check.stdout.contains("weeds") && !check.stdout.contains(STAMP));
+    project.ok("controller-gen crd output:dir=out");
+    assert_eq!(project.read(FILE), older);
+    project.ok("crd --out out --check");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_new_file_gets_the_version_in_the_stand_ins_name() {
+    let project = project("");
+    project.ok("link bin --controller-tools-version v0.19.0");
+    let mut command = assert_cmd::Command::new(project.path("bin/controller-gen"));
+    command.current_dir(project.path("")).env_clear().args(["crd", "output:dir=out"]);
+    Run::of(&mut command).says(0, &[]);
+    assert!(project.read(FILE).contains(&format!("{STAMP}: v0.19.0\n")));
+}
+
+#[test]
+fn a_gated_field_is_there_unless_a_list_of_gates_lacks_its_own() {
+    let project = project("// +openshift:enable:FeatureGate=Drip\nDrip bool `json:\"drip\"`");
+    for (command, is_there) in
+        [("crd", true), ("crd --feature-gates Frost,Drip", true), ("crd --feature-gates=", false)]
+    {
+        assert_eq!(project.run(command).stdout.contains("drip:"), is_there, "{command}");
+    }
+    assert!(project.ok("crd --feature-gates=").contains("kind: Bed"));
+}
+
+#[test]
+fn a_recursive_type_writes_nothing_unless_it_is_allowed() {
+    let project = project(
+        "Top Branch `json:\"top\"`\n}\ntype Branch struct {\nTwigs []Branch `json:\"twigs\"`",
+    );
+    project.run("crd --out out").says(1, &["error[recursive-type]"]);
+    assert!(!project.has("out"));
+    let allowed = Run::of(project.command().env("TYPEKUBE_ALLOW", "recursive-type").arg("crd"));
+    assert!(allowed.code == 0 && allowed.stdout.contains("items: {}"), "{allowed:?}");
+}
+
+#[test]
+fn inflections_name_the_resource() {
+    let project = project("");
+    project.write("inflections.json", r#"{"bed": "bedding"}"#);
+    assert!(project.ok("crd").contains("plural: bedding\n"));
+    project.write("inflections.json", "[");
+    project.run("crd").says(0, &["warning[inflections]"]);
+}
+
+#[test]
+fn only_the_native_command_remarks_on_finding_no_kind() {
+    let project = Project::new(&[("a.go", "package v1\n")]);
+    project.run("crd").says(0, &["warning[no-kinds]"]);
+    assert_eq!(project.ok("controller-gen crd output:stdout"), "");
+}
