@@ -20,3 +20,6 @@ pub use origin::Origin;
 pub use plural::{Inflections, plural};
 pub use resource::{Exchange, Kind, Resource, Subresource, Verb};
 pub use schema::{Additional, ExternalDocs, ListType, MapType, Reason, Rule, Schema, SchemaType};
+
+#[cfg(test)]
+mod tests;
