@@ -47,6 +47,19 @@ spec:
         properties: {spec: {properties: {rows: {type: integer, default: 1}, tags: {items: {type: string}}}}}
 `
 
+const grove = `apiVersion: old-orchard.example.com/v1
+kind: Grove
+metadata: {name: east, creationTimestamp: null}
+spec:
+  trees: 3
+  pickers: null
+  tools: [ladder, saw]
+  water: 2Ki
+  thinned: 10
+  planted: null
+  shed: {apiVersion: v1, kind: ConfigMap, data: {a: b}}
+`
+
 // kubeconform returns a way to validate with the schemas of some packages, and with no others.
 func kubeconform(t *testing.T, module string, patterns ...string) func(input string, arguments ...string) Result {
 	dir := t.TempDir()
@@ -60,9 +73,9 @@ func kubeconform(t *testing.T, module string, patterns ...string) func(input str
 
 func TestKubeconformJudgesManifestsByOurSchemas(t *testing.T) {
 	validate := kubeconform(t, Corpus("kubernetes-1.34"), "k8s.io/api/apps/v1", "k8s.io/api/core/v1",
-		"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1")
+		"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1", "./orchard/...")
 
-	if result := validate(strings.Join([]string{deployment, service, recursive}, "---\n")); !strings.Contains(result.Stdout, "Valid: 3,") {
+	if result := validate(strings.Join([]string{deployment, service, recursive, grove}, "---\n")); !strings.Contains(result.Stdout, "Valid: 4,") {
 		t.Errorf("good manifests are refused:\n%s", result.Stdout)
 	}
 	for _, mistake := range []struct{ manifest, good, bad, named string }{
@@ -74,6 +87,12 @@ func TestKubeconformJudgesManifestsByOurSchemas(t *testing.T) {
 		{deployment, "{matchLabels: {app: web}}", "null", "selector"},
 		{service, "port: 80, ", "", "port"},
 		{recursive, "type: integer", "tipe: integer", "tipe"},
+		{grove, "name: east", "nam: east", "nam"},
+		{grove, "trees: 3", "trees: 0", "trees"},
+		{grove, "trees: 3", "trees: 3\n  fruit: Plum", "fruit"},
+		{grove, "saw", "ladder", "tools"},
+		{grove, "2Ki", "lots", "water"},
+		{grove, "kind: ConfigMap, ", "", "kind"},
 	} {
 		result := validate(strings.Replace(mistake.manifest, mistake.good, mistake.bad, 1))
 		if !strings.Contains(result.Stdout, "Invalid: 1,") || !strings.Contains(result.Stdout, mistake.named) {

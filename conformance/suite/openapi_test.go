@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -30,6 +31,33 @@ func TestOpenAPIEqualsKubeAPIServers(t *testing.T) {
 			})
 		}
 	})
+
+	t.Run("custom", func(t *testing.T) {
+		postCRDs(t, server, Corpus("kubernetes-1.34"), "./orchard/...")
+		ours := writeDocuments(t, Corpus("kubernetes-1.34"), "./orchard/...")
+		for _, version := range []string{"old-orchard.example.com/v1", "old-orchard.example.com/v2beta1"} {
+			compareDocuments(t, server, ours, version, func(t *testing.T, got, want published) {
+				eachObject(want.schemas, dropElementDefaults)
+				equalJSON(t, "paths", got.paths, want.paths)
+				equalJSON(t, "schemas", withoutMadeUpWords(got.schemas), withoutMadeUpWords(want.schemas))
+			})
+		}
+	})
+
+	// These have another release's meta types, so only their own schemas can be equal.
+	t.Run("operator", func(t *testing.T) {
+		const pattern = "github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring/v1"
+		postCRDs(t, server, Corpus("operators"), pattern)
+		ours := writeDocuments(t, Corpus("operators"), pattern)
+		compareDocuments(t, server, ours, "monitoring.coreos.com/v1", func(t *testing.T, got, want published) {
+			withoutMadeUpWords(got.schemas)
+			for name, schema := range withoutMadeUpWords(want.schemas) {
+				if strings.HasPrefix(name, "com.coreos.") {
+					equalJSON(t, name, got.schemas[name], schema)
+				}
+			}
+		})
+	})
 }
 
 // writeDocuments returns a folder with typekube's documents for a pattern.
@@ -58,6 +86,42 @@ func compareDocuments(t *testing.T, server *Reference, ours, version string, com
 			t.Logf("%d operations, %d schemas", want.operations(), len(want.schemas))
 		})
 	}
+}
+
+// postCRDs gives the server what controller-gen makes of a pattern, and waits until it is published.
+func postCRDs(t *testing.T, server *Reference, module, pattern string) {
+	dir := t.TempDir()
+	Output(module, Peer("controller-gen"), "crd", "paths="+pattern, "output:crd:dir="+dir)
+	for _, path := range Find(dir, "*.yaml") {
+		spec := child(parseObject(server.Create("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", Read(path))), "spec")
+		for _, version := range spec["versions"].([]any) {
+			root := fmt.Sprintf("/apis/%s/%s", spec["group"], version.(object)["name"])
+			collection := fmt.Sprintf(`"%s/%s"`, root, child(spec, "names")["plural"])
+			for _, document := range []string{"/openapi/v3" + root, "/openapi/v2"} {
+				server.APIServer.Await("it publishes "+collection, func() bool {
+					return strings.Contains(Must(server.Send("GET", document, "")).Body, collection)
+				})
+			}
+		}
+	}
+}
+
+// withoutMadeUpWords removes the descriptions that the server writes for a custom kind's list and
+// embedded objects.
+func withoutMadeUpWords(schemas object) object {
+	eachObject(schemas, func(node object) {
+		if node["x-kubernetes-embedded-resource"] == true {
+			delete(child(node, "properties", "apiVersion"), "description")
+			delete(child(node, "properties", "kind"), "description")
+		}
+	})
+	for name := range schemas {
+		if schemas[strings.TrimSuffix(name, "List")] != nil && strings.HasSuffix(name, "List") {
+			delete(child(schemas, name), "description")
+			delete(child(schemas, name, "properties", "items"), "description")
+		}
+	}
+	return schemas
 }
 
 // withoutAliasedEnums removes the enums that the server lacks: older versions of the group have

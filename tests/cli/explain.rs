@@ -1,6 +1,6 @@
 //! `typekube explain`.
 
-use crate::kinds::{TREE, api, file};
+use crate::kinds::{BED, TREE, api, file};
 
 #[test]
 fn a_field_has_its_go_line_both_descriptions_and_its_children() {
@@ -44,6 +44,18 @@ FIELDS:
   twigs <[]Branch> (recursive)
 ";
     assert!(text.ends_with(expected), "{text}");
+}
+
+#[test]
+fn a_custom_field_shows_its_limits_and_rules() {
+    let project = api(BED);
+    let rows = project.ok("explain bd.spec.rows");
+    for line in
+        ["SOURCE:  v1/types.go:18", "default: 1", "minimum: 0", "rule: self != 13 (unlucky)"]
+    {
+        assert!(rows.contains(line), "no `{line}` in:\n{rows}");
+    }
+    assert!(project.ok("explain bd.spec.tools").contains("each element's maxLength: 9"));
 }
 
 #[test]

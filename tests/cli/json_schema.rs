@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::kinds::{TREE, api};
+use crate::kinds::{BED, TREE, api};
 
 fn schema(declarations: &str, file: &str) -> Value {
     let project = api(declarations);
@@ -41,4 +41,15 @@ fn optional_fields_take_null_and_zero_values_are_no_defaults() {
     );
     let either = &definitions["io.k8s.apimachinery.pkg.util.intstr.IntOrString"];
     assert_eq!(*either, json!({ "type": ["integer", "string", "null"] }));
+}
+
+#[test]
+fn a_custom_field_with_a_default_may_be_left_out() {
+    let spec = &schema(BED, "bed_v1.json")["properties"]["spec"];
+    assert_eq!(spec["required"], json!(["tools"]));
+    assert_eq!(
+        spec["properties"]["rows"],
+        json!({ "type": ["integer", "null"], "default": 1, "exclusiveMinimum": 0 })
+    );
+    assert_eq!(spec["properties"]["tools"]["type"], json!(["array", "null"]));
 }

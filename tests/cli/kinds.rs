@@ -53,3 +53,26 @@ const (
 	Apple Fruit = "Apple"
 	Pear Fruit = "Pear"
 )"#;
+
+/// A custom kind.
+pub const BED: &str = r#"
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:shortName=bd
+// +kubebuilder:subresource:scale:specpath=.spec.rows,statuspath=.status.rows
+type Bed struct {
+	META
+	Spec BedSpec `json:"spec"`
+	Status struct{} `json:"status,omitempty"`
+}
+type BedSpec struct {
+	// +kubebuilder:default=1
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:ExclusiveMinimum=true
+	// +kubebuilder:validation:XValidation:rule="self != 13",message="unlucky"
+	Rows int32 `json:"rows"`
+	// +nullable
+	// +kubebuilder:validation:items:MaxLength=9
+	Tools []string `json:"tools"`
+	// +openshift:enable:FeatureGate=Glass
+	Cover *string `json:"cover,omitempty"`
+}"#;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::kinds::{TREE, api, file};
+use crate::kinds::{BED, TREE, api, file};
 use crate::project::Project;
 
 const ROOT: &str = "/apis/garden.example.com/v1";
@@ -65,6 +65,19 @@ type Weed struct { META }";
 }
 
 #[test]
+fn a_custom_kind_takes_its_subresources_from_its_markers() {
+    assert_eq!(
+        routes(BED),
+        [
+            "/beds get",
+            "/namespaces/{namespace}/beds delete get post",
+            "/namespaces/{namespace}/beds/{name} delete get patch put",
+            "/namespaces/{namespace}/beds/{name}/scale get patch put",
+        ]
+    );
+}
+
+#[test]
 fn parameters_come_from_the_options_and_shared_ones_move_to_the_path() {
     let document = document(&api(TREE), "openapi --spec v2");
     let trees = &document["paths"][format!("{ROOT}/namespaces/{{namespace}}/trees")];
@@ -108,6 +121,24 @@ fn kinds_are_labelled_and_a_missing_list_is_made_up() {
         json!([{ "group": "", "version": "v1", "kind": "Status" }])
     );
     assert_eq!(kinds(format!("{OURS}.TreeSpec")), Value::Null);
+}
+
+#[test]
+fn v2_asks_nothing_of_a_custom_field_that_may_be_null() {
+    let document = document(&api(BED), "openapi --spec v2");
+    let bed = &document["definitions"][format!("{OURS}.Bed")]["properties"];
+    assert_eq!(bed["metadata"]["$ref"], format!("#/definitions/{META}.ObjectMeta"));
+    assert_eq!(bed["spec"]["required"], json!(["rows"]));
+    assert_eq!(bed["spec"]["properties"]["tools"], json!({}));
+}
+
+#[test]
+fn feature_gates_decide_which_fields_there_are() {
+    let has_cover = |flags: &str| api(BED).ok(&format!("openapi{flags}")).contains("\"cover\"");
+    assert_eq!(
+        ["", " --feature-gates=", " --feature-gates=Glass,Heat"].map(has_cover),
+        [true, false, true]
+    );
 }
 
 #[test]
@@ -163,7 +194,7 @@ fn a_kind_needs_a_group_and_a_path_of_its_own() {
     project.write("copy/v1/types.go", &file("v1", TREE));
     project.run("openapi").says(1, &["[duplicate-resource]", "copy/v1/types.go:7"]);
     project.write("copy/v1/types.go", &file("v1", TREE).replace("+groupName", "groupName"));
-    project.run("openapi").says(1, &["[no-group]", "copy/v1/types.go:7"]);
+    project.run("openapi").says(1, &["[missing-group]", "copy/v1/types.go:7"]);
     project.write("copy/v1/types.go", &file("v1", TREE).replace("garden.example.com", "../.."));
     project.run("json-schema --out schemas").says(1, &["[invalid-name]", "`../..`"]);
 }
@@ -171,4 +202,23 @@ fn a_kind_needs_a_group_and_a_path_of_its_own() {
 #[test]
 fn packages_without_kinds_are_an_error() {
     api("type Tree struct { META }").run("openapi").says(1, &["no kind is served in ./..."]);
+}
+
+#[test]
+fn a_custom_kinds_markers_are_checked() {
+    api(&BED.replace("Minimum=0", "Minimum=low"))
+        .run("openapi")
+        .says(1, &["[invalid-marker]", "v1/types.go:15"]);
+    api(&BED.replace("items:MaxLength", "items:MaxLenght"))
+        .run("openapi")
+        .says(0, &["[unknown-marker]"]);
+}
+
+#[test]
+fn a_custom_kind_needs_a_group_but_no_storage_version() {
+    let project = api(BED);
+    project.write("v2/types.go", &file("v2", BED));
+    project.run("openapi").says(0, &["warning[versions]"]);
+    project.write("v2/types.go", &file("v2", BED).replace("+groupName", "groupName"));
+    project.run("openapi").says(1, &["error[missing-group]"]);
 }

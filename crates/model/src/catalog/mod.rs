@@ -1,11 +1,12 @@
 //! The [`Catalog`] of the kinds that some packages serve.
 
+mod crds;
 mod genclient;
 mod group;
 mod options;
 mod served;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -13,15 +14,29 @@ use typekube_api::{Catalog, GroupVersion, Meta, Resource};
 use typekube_syntax::{Diagnostic, Location};
 
 use crate::builtin::{Definitions, definition_name};
-use crate::{META_V1, Named, Package, Type, TypeDecl};
+use crate::{META_V1, Named, Package, Type, TypeDecl, custom};
+
+pub use crds::has_custom_kinds;
 
 /// The catalog, and every error and warning. With an error among them, the catalog has gaps.
-pub fn derive<'a>(packages: &[&'a Package<'a>]) -> (Catalog, Vec<Diagnostic>) {
+pub fn derive<'a>(
+    packages: &[&'a Package<'a>],
+    options: &custom::Options,
+) -> (Catalog, Vec<Diagnostic>) {
     let mut builder = Builder::default();
-    let built_in: Vec<TypeDecl> =
-        packages.par_iter().flat_map_iter(|package| served::kinds(package)).collect();
-    let resources: Vec<(Resource, TypeDecl)> =
-        built_in.into_iter().filter_map(|decl| Some((builder.resource(decl)?, decl))).collect();
+    let mut resources = builder.custom_resources(packages, options);
+    let custom: BTreeSet<_> =
+        resources.iter().map(|(resource, _)| resource.kind.gvk.clone()).collect();
+    // A custom kind often has a generated client too, and one version's marker speaks for all.
+    let is_custom = |decl: TypeDecl<'a>| {
+        crds::is_marked(decl)
+            || group::of(decl.package())
+                .is_some_and(|version| custom.contains(&version.with_kind(decl.name())))
+    };
+    let built_in = packages.par_iter().flat_map_iter(|package| served::kinds(package));
+    for decl in built_in.filter(|&decl| !is_custom(decl)).collect::<Vec<_>>() {
+        resources.extend(builder.resource(decl).map(|resource| (resource, decl)));
+    }
     if let Some((_, decl)) = resources.first() {
         builder.add_meta_types(*decl);
     }

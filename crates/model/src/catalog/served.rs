@@ -131,7 +131,7 @@ fn has_status(decl: TypeDecl) -> bool {
 }
 
 fn no_group(decl: TypeDecl) -> Diagnostic {
-    Diagnostic::error("no-group", format!("the kind `{}` is in no API group", decl.name()))
+    Diagnostic::error("missing-group", format!("the kind `{}` is in no API group", decl.name()))
         .at(decl.location())
         .help("write `// +groupName=GROUP` above `package`")
 }

@@ -40,7 +40,7 @@ impl<'a> Package<'a> {
     }
 
     /// Its group, unless it is skipped.
-    fn group(&'a self) -> Option<&'a str> {
+    pub(crate) fn group(&'a self) -> Option<&'a str> {
         let Settings { group_version, is_skipped, .. } = self.settings();
         (!is_skipped).then(|| group_version.as_ref().map_or("", |(group, _)| group))
     }
