@@ -110,7 +110,12 @@ fn merge(into: &mut Schema, mut from: Schema) {
         for (name, property) in from.properties {
             match into.properties.entry(name) {
                 Entry::Occupied(mut both) => {
-                    merge(Arc::make_mut(both.get_mut()), Arc::unwrap_or_clone(property))
+                    let is_same = Arc::ptr_eq(both.get(), &property);
+                    let mut property = Arc::unwrap_or_clone(property);
+                    if is_same {
+                        property.edit_all(&mut drop_pointers);
+                    }
+                    merge(Arc::make_mut(both.get_mut()), property)
                 }
                 Entry::Vacant(free) => drop(free.insert(property)),
             }
@@ -123,4 +128,11 @@ fn merge(into: &mut Schema, mut from: Schema) {
         (slot @ None, values) | (slot, values @ Some(Additional::Schema(_))) => *slot = values,
         _ => {}
     }
+}
+
+/// Upstream compares these keywords by address, so a schema that meets itself has no clash in them.
+fn drop_pointers(node: &mut Schema) {
+    (node.default, node.minimum, node.maximum, node.multiple_of) = Default::default();
+    (node.min_length, node.max_length, node.min_items, node.max_items) = Default::default();
+    node.items = None;
 }

@@ -259,3 +259,15 @@ fn a_gated_kind_exists_only_under_its_gate() {
     };
     assert_eq!((count("A"), count("B")), (1, 0));
 }
+
+#[test]
+fn a_default_that_comes_twice_from_one_marker_is_no_clash() {
+    let (spec, _) = spec_with(
+        "type S struct {\nInner `json:\",inline\"`\nKey Key `json:\"key\"`\n}\n\
+         type Inner struct {\nKey Key `json:\"key\"`\n}\n\
+         type Key struct {\n// +kubebuilder:default=a\nName string `json:\"name\"`\n}",
+        &Options::default(),
+    );
+    let name = &spec["properties"]["key"]["properties"]["name"];
+    assert_eq!(*name, json!({"type": "string", "default": "a"}));
+}
