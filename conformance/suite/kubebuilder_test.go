@@ -31,7 +31,9 @@ func TestKubebuilderProjectGetsTheSameFilesFromEitherTool(t *testing.T) {
 		// A change in bin makes the Makefile check its tools again.
 		Write(filepath.Join(ours, "bin", "manager"), "")
 		Check(os.Remove(filepath.Join(ours, "bin", "manager")))
-		Output(ours, "make", "manifests", "generate")
+		if result := Run(ours, "make", "manifests", "generate"); result.Code != 0 || strings.Contains(result.Stderr, "warning[") {
+			t.Fatalf("make exits %d and says:\n%s", result.Code, result.Stderr)
+		}
 		if Read(ours, "bin", "controller-gen") != Read(Typekube()) {
 			t.Fatal("make replaced the stand-in")
 		}

@@ -23,6 +23,7 @@ fn each_name_runs_its_own_stand_in() {
     let project = Project::new(&[]);
     project.ok("link tools");
     assert!(run(&project, "tools/genswaggertypedocs", "--help").stdout.contains("--type-src"));
+    assert!(run(&project, "tools/openapi-gen", "--help").stdout.contains("--output-pkg"));
     run(&project, "tools/controller-gen-v0.23.0", "--colour").says(1, &["--colour"]);
 }
 
@@ -35,6 +36,14 @@ fn an_installed_tool_is_replaced_and_never_written_through() {
         assert_eq!(run(&project, "bin/controller-gen", "--version").stdout, "Version: v0.20.0\n");
     }
     assert_eq!(project.read("shared"), "upstream");
+}
+
+#[test]
+fn a_folder_reached_through_a_link_gets_a_warning() {
+    let project = Project::new(&[("Makefile", "CONTROLLER_TOOLS_VERSION ?= v0.19.0\n")]);
+    std::os::unix::fs::symlink(".", project.path("again")).unwrap();
+    Run::of(project.command().env("PWD", project.path("again")).args(["link", "bin"]))
+        .says(0, &["warning[linked-folder]", "cd -P"]);
 }
 
 #[test]
