@@ -123,7 +123,8 @@ fn a_map_of_an_aliased_string_is_copied() {
 
 #[test]
 fn a_written_deep_copy_object_is_not_declared_again() {
-    let bed = "// +kubebuilder:object:root=true\ntype Bed struct{}\nfunc (*Bed) DeepCopyObject() any";
+    let bed =
+        "// +kubebuilder:object:root=true\ntype Bed struct{}\nfunc (*Bed) DeepCopyObject() any";
     let code = code(&project(bed));
     assert!(code.contains("DeepCopy() *Bed") && !code.contains("DeepCopyObject"), "{code}");
 }
