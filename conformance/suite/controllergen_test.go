@@ -12,6 +12,16 @@ import (
 	. "example.com/conformance/suite/harness"
 )
 
+// realAPI is a project, with the patterns for all its packages and for those that hold its kinds.
+type realAPI struct{ name, corpus, all, kinds string }
+
+var realAPIs = []realAPI{
+	{"gateway-api", "operators", GatewayAPI, GatewayAPI},
+	{"cluster-api", "operators", ClusterAPI, ClusterAPI},
+	{"prometheus-operator", "operators", PrometheusOperator, PrometheusOperator},
+	{"openshift", "openshift", "github.com/openshift/api/...", "github.com/openshift/api/config/v1;github.com/openshift/api/operator/v1"},
+}
+
 func TestGeneratorsAndOutputRulesLeaveUpstreamsFiles(t *testing.T) {
 	const all = "object rbac:roleName=gardener webhook paths=./controller;./hooks paths=./other/v1 "
 	for name, arguments := range map[string]string{

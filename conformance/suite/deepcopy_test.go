@@ -12,14 +12,9 @@ import (
 )
 
 func TestDeepCopyIsUpstreamsOnRealAPIs(t *testing.T) {
-	for _, api := range []struct{ name, corpus, paths string }{
-		{"gateway-api", "operators", "sigs.k8s.io/gateway-api/apis/...;sigs.k8s.io/gateway-api/apisx/..."},
-		{"cluster-api", "operators", "sigs.k8s.io/cluster-api/api/..."},
-		{"prometheus-operator", "operators", "github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring/..."},
-		{"openshift", "openshift", "github.com/openshift/api/..."},
-	} {
+	for _, api := range realAPIs {
 		t.Run(api.name, func(t *testing.T) {
-			arguments := []string{"object", "paths=" + api.paths, "output:stdout"}
+			arguments := []string{"object", "paths=" + api.all, "output:stdout"}
 			// On openshift/api upstream exits 1 over map[string]struct{}, but still writes every file.
 			want := Run(Corpus(api.corpus), upstream(arguments)...).Stdout
 			if want == "" {

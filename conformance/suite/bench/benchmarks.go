@@ -2,12 +2,17 @@ package main
 
 import (
 	"path/filepath"
+	"strings"
 
 	. "example.com/conformance/suite/harness"
 )
 
 var benchmarks = []benchmark{
 	{name: "swagger-docs, k8s.io/api", rounds: 41, speedup: 10, memory: 1, prepare: swaggerDocs},
+	{name: "openapi-gen, k8s.io/api", rounds: 3, speedup: 100, memory: 4, prepare: openAPIGen},
+	{name: "crd, Gateway API", rounds: 11, speedup: 30, memory: 3, prepare: crd(GatewayAPI)},
+	{name: "crd, Cluster API", rounds: 11, speedup: 30, memory: 3, prepare: crd(ClusterAPI)},
+	{name: "crd, Prometheus operator", rounds: 11, speedup: 30, memory: 3, prepare: crd(PrometheusOperator)},
 }
 
 func swaggerDocs(string) (dir string, ours, peer []string) {
@@ -16,4 +21,16 @@ func swaggerDocs(string) (dir string, ours, peer []string) {
 		peer = append(peer, filepath.Join(filepath.Dir(generated), "types.go"))
 	}
 	return Corpus("kubernetes"), []string{Typekube(), "swagger-docs", "--existing", "--check", "k8s.io/api/..."}, peer
+}
+
+func openAPIGen(scratch string) (dir string, ours, peer []string) {
+	arguments := []string{"--output-dir", scratch, "--output-pkg", "example.com/openapi", "k8s.io/api/..."}
+	return Corpus("kubernetes"), append([]string{Typekube(), "openapi-gen"}, arguments...), append([]string{Peer("openapi-gen")}, arguments...)
+}
+
+func crd(paths string) func(scratch string) (dir string, ours, peer []string) {
+	return func(scratch string) (dir string, ours, peer []string) {
+		ours = append([]string{Typekube(), "crd", "--out", scratch}, strings.Split(paths, ";")...)
+		return Corpus("operators"), ours, []string{Peer("controller-gen"), "crd", "paths=" + paths, "output:dir=" + scratch}
+	}
 }

@@ -49,8 +49,8 @@ func (b benchmark) run() (met bool) {
 	dir, oursCommand, peerCommand := b.prepare(scratch)
 	var oursSamples, peerSamples []sample
 	for range b.rounds + 1 {
-		oursSamples = append(oursSamples, measure(dir, oursCommand))
-		peerSamples = append(peerSamples, measure(dir, peerCommand))
+		oursSamples = append(oursSamples, measure(dir, oursCommand, scratch))
+		peerSamples = append(peerSamples, measure(dir, peerCommand, scratch))
 	}
 	ours, peer := median(oursSamples[1:]), median(peerSamples[1:])
 	speedup, memory := peer.milliseconds/ours.milliseconds, peer.mebibytes/ours.mebibytes
@@ -62,7 +62,10 @@ func (b benchmark) run() (met bool) {
 	return met
 }
 
-func measure(dir string, command []string) sample {
+// measure empties scratch first, since typekube would not write a file that is already right.
+func measure(dir string, command []string, scratch string) sample {
+	Check(os.RemoveAll(scratch))
+	Check(os.Mkdir(scratch, 0o700))
 	process := exec.Command(command[0], command[1:]...)
 	process.Dir = dir
 	start := time.Now()

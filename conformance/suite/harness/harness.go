@@ -16,6 +16,13 @@ import (
 	"sync"
 )
 
+// The packages of the operators corpus, as controller-gen's paths option takes them.
+const (
+	GatewayAPI         = "sigs.k8s.io/gateway-api/apis/...;sigs.k8s.io/gateway-api/apisx/..."
+	ClusterAPI         = "sigs.k8s.io/cluster-api/api/..."
+	PrometheusOperator = "github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring/..."
+)
+
 // Must returns the value of a step of set-up that has to succeed.
 func Must[T any](value T, err error) T {
 	Check(err)

@@ -88,10 +88,11 @@ impl Package {
 
     fn parse(&self, name: &str) -> Result<Option<File>, Diagnostic> {
         let path = self.dir().join(name);
-        let source = match standard::declarations(self.import_path()) {
-            Some(text) => Source::new(path, text)?,
-            None => read(&path)?,
-        };
+        let source =
+            match standard::declarations(self.import_path()).filter(|_| self.dir().is_relative()) {
+                Some(text) => Source::new(path, text)?,
+                None => read(&path)?,
+            };
         self.target.admits(&source, self.workspace.go_minor)?.then(|| parse(&source)).transpose()
     }
 }

@@ -1,8 +1,6 @@
-//! The standard library. What APIs commonly use of it is declared here, so that Go is not needed.
+//! The standard library. What APIs commonly use of it is declared here too, so that Go is not needed.
 
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
-use std::sync::OnceLock;
 
 use typekube_syntax::Diagnostic;
 
@@ -63,27 +61,28 @@ pub fn declarations(import_path: &str) -> Option<&'static str> {
     }
 }
 
-/// A package of the standard library: ours, or else that of the Go on this machine.
+/// A package of the standard library. The installed one comes first, since its comments can end up
+/// in a description.
 pub fn locate(import_path: &str, environment: &Environment) -> Result<Folder, Diagnostic> {
-    if declarations(import_path).is_some() {
-        return Ok(Folder::built_in(import_path));
-    }
     let missing = |help: &str| {
         Diagnostic::error("missing-package", format!("cannot find package {import_path}"))
             .help(help)
     };
-    let root = environment.get("GOROOT").map(PathBuf::from).or_else(installed_root);
-    let root = root.ok_or_else(|| missing("install Go, or set GOROOT"))?;
-    let folder = Tree::new("", root.join("src")).package(import_path)?;
-    folder.ok_or_else(|| missing("it is not in the standard library, nor in a module of go.mod"))
+    match installed_source(environment) {
+        Some(source) => (Tree::new("", source).package(import_path)?)
+            .ok_or_else(|| missing("it is not in the standard library, nor in a module of go.mod")),
+        None if declarations(import_path).is_some() => Ok(Folder::built_in(import_path)),
+        None => Err(missing("install Go, or set GOROOT to what `go env GOROOT` prints")),
+    }
 }
 
-fn installed_root() -> Option<PathBuf> {
-    static ROOT: OnceLock<Option<PathBuf>> = OnceLock::new();
-    let ask = || {
-        let output =
-            Command::new("go").args(["env", "GOROOT"]).stdin(Stdio::null()).output().ok()?;
-        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().into())
-    };
-    ROOT.get_or_init(ask).clone()
+/// GOROOT's `src`. Without that variable, it lies beside the `bin` of the go command on the path.
+fn installed_source(environment: &Environment) -> Option<PathBuf> {
+    let command = format!("go{}", std::env::consts::EXE_SUFFIX);
+    let root = environment.get("GOROOT").map(PathBuf::from).or_else(|| {
+        let mut dirs = std::env::split_paths(environment.get("PATH")?);
+        let go = dirs.find_map(|dir| dir.join(&command).canonicalize().ok())?;
+        go.ancestors().nth(2).map(PathBuf::from)
+    });
+    root.map(|root| root.join("src")).filter(|source| source.join("time").is_dir())
 }

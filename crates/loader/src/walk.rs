@@ -29,7 +29,7 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// A package whose one file is part of this program.
+    /// A package whose one file is part of this program. It alone has a relative path.
     pub fn built_in(import_path: &str) -> Self {
         let (dir, go_files) = (Path::new("(built in)").join(import_path), vec!["types.go".into()]);
         Self {

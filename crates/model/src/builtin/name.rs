@@ -27,10 +27,8 @@ fn dotted(import_path: &str) -> String {
     host.rsplit('.').chain(segments).collect::<Vec<_>>().join(".")
 }
 
-/// The first `+k8s:openapi-model-package`, less any comment after it.
 pub fn model_package<'a>(tags: &Tags<'a>) -> Option<&'a str> {
-    let value = tags.values(MarkerId::ModelPackage).next()?;
-    Some(value.split("//").next()?.trim()).filter(|value| !value.is_empty())
+    tags.values(MarkerId::ModelPackage).next().filter(|value| !value.is_empty())
 }
 
 impl<'a> Package<'a> {
