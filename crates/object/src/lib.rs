@@ -1,0 +1,20 @@
+//! What an API server does to one object, given its schema. Nothing here knows Go or HTTP.
+//!
+//! A body becomes a [`Document`] in [`decode`]. The [`Strategy`] of its resource then turns that into
+//! the object to store, or refuses it with a [`Status`].
+
+mod builtin;
+pub mod crd;
+pub mod decode;
+pub mod field;
+pub mod names;
+pub mod rules;
+mod selector;
+mod status;
+mod strategy;
+pub mod table;
+
+pub use decode::Document;
+pub use selector::Selector;
+pub use status::{Cause, Details, Reason, Status};
+pub use strategy::{FieldValidation, Strategy, Write};
