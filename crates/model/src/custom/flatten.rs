@@ -75,7 +75,9 @@ fn merge(into: &mut Schema, mut from: Schema) {
             }
         )+};
     }
-    take!(default, minimum, maximum, multiple_of, min_length, max_length, min_items, max_items, items; Option::is_some; false);
+    // A default agrees only with itself, as when one struct comes in by two ways.
+    take!(default; Option::is_some; from.origin.0 == into.origin.0);
+    take!(minimum, maximum, multiple_of, min_length, max_length, min_items, max_items, items; Option::is_some; false);
     take!(any_of; |branches: &Vec<Schema>| !branches.is_empty(); false);
     take!(min_properties, max_properties; Option::is_some; true);
     take!(format, pattern; |text: &String| !text.is_empty(); true);
@@ -110,12 +112,7 @@ fn merge(into: &mut Schema, mut from: Schema) {
         for (name, property) in from.properties {
             match into.properties.entry(name) {
                 Entry::Occupied(mut both) => {
-                    let is_same = Arc::ptr_eq(both.get(), &property);
-                    let mut property = Arc::unwrap_or_clone(property);
-                    if is_same {
-                        property.edit_all(&mut drop_pointers);
-                    }
-                    merge(Arc::make_mut(both.get_mut()), property)
+                    merge(Arc::make_mut(both.get_mut()), Arc::unwrap_or_clone(property))
                 }
                 Entry::Vacant(free) => drop(free.insert(property)),
             }
@@ -128,11 +125,4 @@ fn merge(into: &mut Schema, mut from: Schema) {
         (slot @ None, values) | (slot, values @ Some(Additional::Schema(_))) => *slot = values,
         _ => {}
     }
-}
-
-/// Upstream compares these keywords by address, so a schema that meets itself has no clash in them.
-fn drop_pointers(node: &mut Schema) {
-    (node.default, node.minimum, node.maximum, node.multiple_of) = Default::default();
-    (node.min_length, node.max_length, node.min_items, node.max_items) = Default::default();
-    node.items = None;
 }

@@ -130,6 +130,14 @@ fn generics_aliases_and_anonymous_structs_have_schemas() {
 }
 
 #[test]
+fn an_alias_of_a_map_keeps_its_rule() {
+    let go = "// +kubebuilder:validation:XValidation:rule=\"size(self) <= 2\"\ntype Signs = map[string]string";
+    let expected = json!({"type": "object", "additionalProperties": {"type": "string"},
+        "x-kubernetes-validations": [{"rule": "size(self) <= 2"}]});
+    assert_eq!(field("", "Signs", go), (expected, vec![]));
+}
+
+#[test]
 fn a_marker_on_an_alias_of_a_named_type_is_dropped_with_a_warning() {
     let marker = "// +kubebuilder:validation:MaxLength=2";
     let expected =

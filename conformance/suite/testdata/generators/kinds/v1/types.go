@@ -39,6 +39,16 @@ type Rules struct {
 	// Twice, from the inlined struct.
 	// +kubebuilder:validation:MaxItems=2
 	Twice []Name `json:"twice"`
+	Key   Key    `json:"key"`
+}
+
+// Key comes in by two ways, so that its markers meet themselves.
+type Key struct {
+	// +kubebuilder:default=a
+	// +kubebuilder:validation:MaxLength=3
+	Name string `json:"name"`
+	// +kubebuilder:default={a}
+	Names []Name `json:"names"`
 }
 
 // +kubebuilder:validation:AtLeastOneOf=a;b
@@ -50,6 +60,7 @@ type Spec struct {
 	*Rules `json:",omitempty"`
 	// Twice, from the outer struct.
 	Twice []Name `json:"twice"`
+	Key   Key    `json:"key"`
 
 	// +k8s:immutable
 	A *Name `json:"a,omitempty"`
