@@ -1,7 +1,9 @@
 //! What the commands that work on a whole API share: the packages to read, and their catalog.
 
-use typekube_api::Catalog;
-use typekube_model::{Model, catalog, custom};
+use typekube_api::{Catalog, Release};
+use typekube_loader::Loader;
+use typekube_model::catalog::{self, Stock};
+use typekube_model::{Model, Package, custom};
 use typekube_syntax::Diagnostic;
 
 use super::custom_kinds;
@@ -11,7 +13,7 @@ use crate::report::Report;
 #[group(skip)]
 pub struct Args {
     /// Packages, as `go list` takes them, or with @version
-    #[arg(value_name = "PATTERN", default_value = "./...")]
+    #[arg(value_name = "PATTERN", default_value = DEFAULT_PATTERN)]
     patterns: Vec<String>,
 
     #[command(flatten)]
@@ -28,13 +30,58 @@ pub struct Api {
     pub model: &'static Model<'static>,
 }
 
+/// What a server for some packages holds.
+#[allow(dead_code)]
+pub struct Served {
+    pub catalog: Catalog,
+    pub release: Release,
+}
+
+/// Generated code declares no kinds, and may be stale.
+const TAGS: &[&str] = &[super::crd::BUILD_TAG];
+
+const DEFAULT_PATTERN: &str = "./...";
+
 impl Args {
     /// Warnings go to the report, and so do errors, which make this fail.
     pub fn load(&self, report: &mut Report) -> Result<Api, Vec<Diagnostic>> {
-        // Generated code declares no kinds, and may be stale.
-        let loader = super::loader(Some(&[super::crd::BUILD_TAG]))?;
+        let loader = super::loader(Some(TAGS))?;
         let model = super::model(loader);
         let packages = model.packages(&loader.find(&self.patterns)?)?;
+        let catalog = self.derive(&packages, &[], report)?;
+        if catalog.resources().next().is_none() {
+            let message = format!("no kind is served in {}", self.patterns.join(" "));
+            let help = "mark a type with `// +kubebuilder:object:root=true` or `// +genclient`";
+            return Err(Diagnostic::error("no-kinds", message).help(help).into());
+        }
+        Ok(Api { catalog, model })
+    }
+
+    /// As [`Self::load`], with the kinds that every server has. It needs no kinds, and no module.
+    #[allow(dead_code)]
+    pub fn load_served(&self, report: &mut Report) -> Result<Served, Vec<Diagnostic>> {
+        let loader = Loader::new(&super::here()?, Some(TAGS)).with_spares(catalog::SPARES);
+        let loader = Box::leak(Box::new(loader));
+        let model = super::model(loader);
+        let matches = match self.patterns == [DEFAULT_PATTERN] {
+            // Outside a module it could be a home folder, with any amount of Go below it.
+            true if !loader.is_in_module()? => Vec::new(),
+            true => loader.find_or_none(DEFAULT_PATTERN)?,
+            false => loader.find(&self.patterns)?,
+        };
+        let packages = model.packages(&matches)?;
+        let Stock { packages: stock, release, warnings } =
+            Stock::find(loader, model, packages.first().copied())?;
+        report.extend(warnings);
+        Ok(Served { catalog: self.derive(&packages, &stock, report)?, release })
+    }
+
+    fn derive<'a>(
+        &self,
+        packages: &[&'a Package<'a>],
+        stock: &[&'a Package<'a>],
+        report: &mut Report,
+    ) -> Result<Catalog, Vec<Diagnostic>> {
         let custom: Vec<_> =
             packages.iter().copied().filter(|package| catalog::has_custom_kinds(package)).collect();
         report.extend(super::check_markers(&custom, self.custom_kinds.families()));
@@ -45,16 +92,8 @@ impl Args {
             ignore_unexported_fields: true,
             ..self.custom_kinds.options(report)
         };
-        let (catalog, diagnostics) = catalog::derive(&packages, &options);
+        let (catalog, diagnostics) = catalog::derive(packages, stock, &options);
         report.extend(diagnostics);
-        if report.has_errors() {
-            return Err(Vec::new());
-        }
-        if catalog.resources().next().is_none() {
-            let message = format!("no kind is served in {}", self.patterns.join(" "));
-            let help = "mark a type with `// +kubebuilder:object:root=true` or `// +genclient`";
-            return Err(Diagnostic::error("no-kinds", message).help(help).into());
-        }
-        Ok(Api { catalog, model })
+        if report.has_errors() { Err(Vec::new()) } else { Ok(catalog) }
     }
 }

@@ -9,6 +9,7 @@ mod meta;
 pub mod openapi;
 mod origin;
 mod plural;
+mod release;
 mod resource;
 pub mod route;
 mod schema;
@@ -18,6 +19,7 @@ pub use gvk::{GroupVersion, GroupVersionKind};
 pub use meta::Meta;
 pub use origin::Origin;
 pub use plural::{Inflections, plural};
+pub use release::Release;
 pub use resource::{Exchange, Kind, Resource, Subresource, Verb};
 pub use schema::{Additional, ExternalDocs, ListType, MapType, Reason, Rule, Schema, SchemaType};
 

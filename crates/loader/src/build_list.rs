@@ -53,12 +53,24 @@ impl BuildList {
         complete
     }
 
+    /// The version of a module that is read, or that is required if a folder replaces it.
+    pub fn version_of(&self, path: &str) -> Option<&str> {
+        let required = self.versions.get(path)?;
+        match self.replacement(required) {
+            Some(Origin::Download(other)) => Some(&other.version),
+            _ => Some(&required.version),
+        }
+    }
+
     fn origin(&self, module: &Version) -> Origin {
+        self.replacement(module).cloned().unwrap_or_else(|| Origin::Download(module.clone()))
+    }
+
+    fn replacement(&self, module: &Version) -> Option<&Origin> {
         let applies = |replace: &&Replace| {
             replace.path == module.path
                 && replace.version.as_ref().is_none_or(|only| *only == module.version)
         };
-        let replacement = self.replaces.iter().find(applies);
-        replacement.map_or_else(|| Origin::Download(module.clone()), |replace| replace.with.clone())
+        self.replaces.iter().find(applies).map(|replace| &replace.with)
     }
 }

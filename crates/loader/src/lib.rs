@@ -4,6 +4,7 @@
 
 mod build_list;
 mod constraint;
+mod embedded;
 mod environment;
 mod modfile;
 mod module_cache;
@@ -14,12 +15,13 @@ mod walk;
 mod workspace;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use elsa::sync::FrozenMap;
 use rustc_hash::FxHashMap;
 use typekube_syntax::Diagnostic;
 
+pub use embedded::Embedded;
 pub use package::{Package, read};
 pub use pattern::Match;
 
@@ -39,6 +41,8 @@ pub struct Loader {
     workspaces: Mutex<FxHashMap<PathBuf, Arc<Workspace>>>,
     /// By workspace root and import path.
     packages: FrozenMap<(PathBuf, String), Box<Package>>,
+    spares: &'static [Embedded],
+    missing_module: OnceLock<Diagnostic>,
 }
 
 impl Loader {
@@ -56,12 +60,20 @@ impl Loader {
             environment,
             workspaces: Mutex::default(),
             packages: FrozenMap::new(),
+            spares: &[],
+            missing_module: OnceLock::new(),
         }
     }
 
     /// The package that `import_path` means in the files of `importer`.
     pub fn import(&self, importer: &Package, import_path: &str) -> Result<&Package, Diagnostic> {
         self.package_at(&importer.workspace, import_path)
+    }
+
+    /// The same, unless it cannot be found or would have to be downloaded.
+    pub fn import_if_present(&self, importer: &Package, import_path: &str) -> Option<&Package> {
+        let is_present = importer.workspace.is_present(import_path, &self.cache);
+        is_present.then(|| self.import(importer, import_path).ok())?
     }
 
     fn package_at(
@@ -74,7 +86,7 @@ impl Loader {
             None if workspace.is_standard(import_path) => {
                 Ok(self.keep(workspace, standard::locate(import_path, &self.environment)?))
             }
-            None => Ok(self.keep(workspace, workspace.locate(import_path, &self.cache)?)),
+            None => Ok(self.keep(workspace, self.locate(workspace, import_path)?)),
         }
     }
 

@@ -10,7 +10,6 @@ use typekube_syntax::ast::File;
 use typekube_syntax::{Diagnostic, MAX_FILE_SIZE, Source, parse};
 
 use crate::constraint::Target;
-use crate::standard;
 use crate::walk::Folder;
 use crate::workspace::Workspace;
 
@@ -58,6 +57,11 @@ impl Package {
         self.workspace.is_standard(import_path)
     }
 
+    /// The version of a module that its imports would come from.
+    pub fn version_of(&self, module: &str) -> Option<&str> {
+        self.workspace.version_of(module)
+    }
+
     /// Whether it lies in the module cache, which only Go may write to.
     pub fn in_module_cache(&self) -> bool {
         self.in_module_cache
@@ -88,11 +92,10 @@ impl Package {
 
     fn parse(&self, name: &str) -> Result<Option<File>, Diagnostic> {
         let path = self.dir().join(name);
-        let source =
-            match standard::declarations(self.import_path()).filter(|_| self.dir().is_relative()) {
-                Some(text) => Source::new(path, text)?,
-                None => read(&path)?,
-            };
+        let source = match self.folder.texts.iter().find(|(file, _)| *file == name) {
+            Some(&(_, text)) => Source::new(path, text)?,
+            None => read(&path)?,
+        };
         self.target.admits(&source, self.workspace.go_minor)?.then(|| parse(&source)).transpose()
     }
 }

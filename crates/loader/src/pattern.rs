@@ -43,6 +43,27 @@ impl Loader {
         Ok(matches.into_values().collect())
     }
 
+    /// The packages that a pattern with `...` matches, sorted by import path. There may be none.
+    pub fn find_or_none(&self, pattern: &str) -> Result<Vec<Match<'_>>, Diagnostic> {
+        let mut packages = self.expand(pattern)?;
+        packages.sort_by_key(|package| package.import_path());
+        Ok(packages.into_iter().map(|package| Match { package, is_named: false }).collect())
+    }
+
+    /// The packages that `importer` could import whose paths match a pattern. There may be none.
+    pub fn find_from(
+        &self,
+        importer: &Package,
+        pattern: &str,
+    ) -> Result<Vec<&Package>, Diagnostic> {
+        self.expand_imports(&importer.workspace, pattern)
+    }
+
+    /// Whether the loader's folder is in a module or a go.work.
+    pub fn is_in_module(&self) -> Result<bool, Diagnostic> {
+        Ok(self.workspace_of(&self.dir)?.root.is_absolute())
+    }
+
     fn expand(&self, pattern: &str) -> Result<Vec<&Package>, Diagnostic> {
         if is_folder(pattern) {
             return self.expand_folders(Path::new(pattern));
@@ -51,15 +72,23 @@ impl Loader {
             Some((pattern, version)) => (pattern, self.workspace_at_version(pattern, version)?),
             None => (pattern.trim_end_matches('/'), self.workspace_of(&self.dir)?),
         };
+        self.expand_imports(&workspace, pattern)
+    }
+
+    fn expand_imports(
+        &self,
+        workspace: &Arc<Workspace>,
+        pattern: &str,
+    ) -> Result<Vec<&Package>, Diagnostic> {
         let Some((prefix, _)) = pattern.split_once("...") else {
-            return Ok(vec![self.package_at(&workspace, pattern)?]);
+            return Ok(vec![self.package_at(workspace, pattern)?]);
         };
         let mut packages = Vec::new();
         for tree in workspace.trees_matching(prefix, &self.cache)? {
             let start = tree.dir_of(whole_segments(prefix)).unwrap_or_else(|| tree.dir.clone());
             let folders = tree.walk(start)?.into_par_iter();
             let folders = folders.filter(|folder| wildcard_matches(pattern, &folder.import_path));
-            packages.par_extend(folders.map(|folder| self.keep(&workspace, folder)));
+            packages.par_extend(folders.map(|folder| self.keep(workspace, folder)));
         }
         Ok(packages)
     }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use typekube_syntax::Diagnostic;
 
+use crate::Embedded;
 use crate::environment::Environment;
 use crate::walk::{Folder, Tree};
 
@@ -52,14 +53,10 @@ type Marshaler interface{ MarshalJSON() ([]byte, error) }
 type Unmarshaler interface{ UnmarshalJSON([]byte) error }
 ";
 
-/// Our own declarations of a package, if there are any.
-pub fn declarations(import_path: &str) -> Option<&'static str> {
-    match import_path {
-        "time" => Some(TIME),
-        "encoding/json" => Some(JSON),
-        _ => None,
-    }
-}
+const DECLARED: [Embedded; 2] = [
+    Embedded { import_path: "time", files: &[("types.go", TIME)] },
+    Embedded { import_path: "encoding/json", files: &[("types.go", JSON)] },
+];
 
 /// A package of the standard library. The installed one comes first, since its comments can end up
 /// in a description.
@@ -71,8 +68,9 @@ pub fn locate(import_path: &str, environment: &Environment) -> Result<Folder, Di
     match installed_source(environment) {
         Some(source) => (Tree::new("", source).package(import_path)?)
             .ok_or_else(|| missing("it is not in the standard library, nor in a module of go.mod")),
-        None if declarations(import_path).is_some() => Ok(Folder::built_in(import_path)),
-        None => Err(missing("install Go, or set GOROOT to what `go env GOROOT` prints")),
+        None => (DECLARED.iter().find(|source| source.import_path == import_path))
+            .map(Folder::embedded)
+            .ok_or_else(|| missing("install Go, or set GOROOT to what `go env GOROOT` prints")),
     }
 }
 

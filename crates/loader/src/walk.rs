@@ -6,6 +6,8 @@ use std::path::{Component, Path, PathBuf};
 use rayon::prelude::*;
 use typekube_syntax::Diagnostic;
 
+use crate::Embedded;
+
 /// A folder whose subfolders extend its import path: a module's root, or vendor/.
 #[derive(Clone)]
 pub struct Tree {
@@ -23,20 +25,22 @@ pub struct Folder {
     pub depth: usize,
     /// Sorted.
     pub go_files: Vec<String>,
+    /// By name, the files that are not on disk.
+    pub texts: &'static [(&'static str, &'static str)],
     /// Without links, which Go does not follow.
     subfolders: Vec<String>,
     has_go_mod: bool,
 }
 
 impl Folder {
-    /// A package whose one file is part of this program. It alone has a relative path.
-    pub fn built_in(import_path: &str) -> Self {
-        let (dir, go_files) = (Path::new("(built in)").join(import_path), vec!["types.go".into()]);
+    /// A package whose files are part of this program. It alone has a relative path.
+    pub fn embedded(source: &Embedded) -> Self {
         Self {
-            import_path: import_path.into(),
-            dir,
+            import_path: source.import_path.into(),
+            dir: Path::new("(built in)").join(source.import_path),
             depth: 0,
-            go_files,
+            go_files: source.files.iter().map(|(name, _)| (*name).to_owned()).collect(),
+            texts: source.files,
             subfolders: Vec::new(),
             has_go_mod: false,
         }
@@ -108,6 +112,7 @@ impl Tree {
             depth: below.iter().count(),
             dir,
             go_files,
+            texts: &[],
             subfolders,
             has_go_mod,
         }))

@@ -136,6 +136,21 @@ impl Workspace {
                 .any(|module| contains(module, import_path))
     }
 
+    /// Whether a module on this machine has the package.
+    pub fn is_present(&self, import_path: &str, cache: &ModuleCache) -> bool {
+        self.candidates(&|module| contains(module, import_path), cache).iter().any(|candidate| {
+            matches!(candidate, Candidate::Present(tree) if matches!(tree.package(import_path), Ok(Some(_))))
+        })
+    }
+
+    /// The version of a module that is required, or that was asked for with `@version`.
+    pub fn version_of(&self, module: &str) -> Option<&str> {
+        match self.main.iter().find(|tree| tree.import_path == module) {
+            Some(tree) => Some(tree.dir.file_name()?.to_str()?.split_once('@')?.1),
+            None => self.listed.version_of(module),
+        }
+    }
+
     /// The folder of the package with this import path.
     pub fn locate(&self, import_path: &str, cache: &ModuleCache) -> Result<Folder, Diagnostic> {
         let mut candidates = self.candidates(&|module| contains(module, import_path), cache);

@@ -5,6 +5,7 @@ mod genclient;
 mod group;
 mod options;
 mod served;
+mod stock;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -17,10 +18,14 @@ use crate::builtin::{Definitions, definition_name};
 use crate::{META_V1, Named, Package, Type, TypeDecl, custom};
 
 pub use crds::has_custom_kinds;
+pub use stock::{SPARES, Stock};
 
 /// The catalog, and every error and warning. With an error among them, the catalog has gaps.
+///
+/// The built-in kinds of `stock` are served too, where nothing before them has their name.
 pub fn derive<'a>(
     packages: &[&'a Package<'a>],
+    stock: &[&'a Package<'a>],
     options: &custom::Options,
 ) -> (Catalog, Vec<Diagnostic>) {
     let mut builder = Builder::default();
@@ -36,6 +41,18 @@ pub fn derive<'a>(
     let built_in = packages.par_iter().flat_map_iter(|package| served::kinds(package));
     for decl in built_in.filter(|&decl| !is_custom(decl)).collect::<Vec<_>>() {
         resources.extend(builder.resource(decl).map(|resource| (resource, decl)));
+    }
+    let mut taken: BTreeSet<_> =
+        resources.iter().map(|(resource, _)| resource.kind.gvk.clone()).collect();
+    let stock = stock.par_iter().flat_map_iter(|package| {
+        let version = group::of(package);
+        served::kinds(package)
+            .filter_map(move |decl| Some((version.as_ref()?.with_kind(decl.name()), decl)))
+    });
+    for (kind, decl) in stock.collect::<Vec<_>>() {
+        if taken.insert(kind) {
+            resources.extend(builder.resource(decl).map(|resource| (resource, decl)));
+        }
     }
     if let Some((_, decl)) = resources.first() {
         builder.add_meta_types(*decl);
