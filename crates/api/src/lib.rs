@@ -21,7 +21,9 @@ pub use origin::Origin;
 pub use plural::{Inflections, plural};
 pub use release::Release;
 pub use resource::{Exchange, Kind, Resource, Subresource, Verb};
-pub use schema::{Additional, ExternalDocs, ListType, MapType, Reason, Rule, Schema, SchemaType};
+pub use schema::{
+    Additional, Encoding, ExternalDocs, ListType, MapType, Reason, Rule, Schema, SchemaType,
+};
 
 #[cfg(test)]
 mod tests;

@@ -113,6 +113,20 @@ pub struct Schema {
     /// The field or type that the node stands for.
     #[serde(skip)]
     pub origin: Origin,
+    /// What the server does with the field when it is empty. Only a built-in kind's fields say.
+    #[serde(skip)]
+    pub encoding: Encoding,
+}
+
+/// How a built-in kind's field is written once the server has read it into its own types.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Encoding {
+    /// It can be unset, and is then `null`. Otherwise an absent field has its type's zero value.
+    pub is_pointer: bool,
+    /// It is left out when unset, or else when it is `false`, 0 or empty. A struct is never empty.
+    pub omits_empty: bool,
+    /// It is left out when it has its type's zero value, which a struct or a time can have too.
+    pub omits_zero: bool,
 }
 
 /// The JSON types that a schema can ask for.

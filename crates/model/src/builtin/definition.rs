@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::Value;
-use typekube_api::{Origin, Schema, SchemaType};
+use typekube_api::{Encoding, Origin, Schema, SchemaType};
 
 use crate::Named;
 
@@ -60,6 +60,7 @@ pub struct Property<'a> {
     pub extensions: Vec<Extension<'a>>,
     pub shape: Shape<'a>,
     pub origin: Origin,
+    pub encoding: Encoding,
 }
 
 /// What a field's type is in JSON.

@@ -1,7 +1,7 @@
 //! A struct to its [`Definition`].
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use typekube_api::SchemaType;
+use typekube_api::{Encoding, SchemaType};
 use typekube_syntax::Diagnostic;
 
 use super::enums::Enums;
@@ -170,6 +170,7 @@ impl<'a> Deriver<'a> {
             extensions: extensions::of(tags),
             shape: Shape::Scalar { ty: SchemaType::String, format: "", enum_values: None },
             origin: field.origin(),
+            encoding: encoding(field, &ty),
         };
         if json.as_ref().is_some_and(|json| json.options().next() == Some("string")) {
             // Bounds are about the number, which is now in quotes. Rules stay.
@@ -245,6 +246,17 @@ fn description(lines: &[&str], enum_lines: &[String]) -> String {
     text.truncate(text.trim_end().len());
     text.drain(..text.len() - text.trim_start().len());
     text
+}
+
+/// What a field's type and `json` tag say of its empty values.
+pub(crate) fn encoding(field: &Field, ty: &Type) -> Encoding {
+    let json = field.json();
+    let has = |option| json.as_ref().is_some_and(|json| json.has(option));
+    Encoding {
+        is_pointer: matches!(ty.underlying(), Ok(Type::Pointer(_))),
+        omits_empty: has("omitempty"),
+        omits_zero: has("omitzero"),
+    }
 }
 
 fn is_required(tags: &Tags, omits_empty: bool) -> Result<bool, Diagnostic> {

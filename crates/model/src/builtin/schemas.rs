@@ -143,6 +143,7 @@ impl<'a> Converter<'a> {
             let (description, origin) = (property.description, property.origin);
             let mut child =
                 Schema { description, default, origin, ..published(property.constraints) };
+            child.encoding = property.encoding;
             self.shape(&mut child, property.shape, &property.name);
             extend(&mut child, &property.extensions);
             schema.required.extend(property.is_required.then(|| property.name.clone()));
