@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::hint::black_box;
+use std::sync::mpsc;
 
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
@@ -31,6 +32,23 @@ pub fn map_heaviest_first<T: Sync, R: Send>(
     let mut results: Vec<_> = results.collect();
     results.sort_unstable_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()
+}
+
+/// Maps each item that `produce` hands over on another thread, while `produce` goes on. The results
+/// keep their order.
+pub fn map_as_produced<T: Send, R: Send, P>(
+    produce: impl FnOnce(&mut dyn FnMut(T)) -> P,
+    map: impl Fn(T) -> R + Sync,
+) -> (P, Vec<R>) {
+    let (map, mut results) = (&map, Vec::new());
+    let produced = rayon::in_place_scope(|scope| {
+        produce(&mut |item| {
+            let (sender, receiver) = mpsc::sync_channel(1);
+            results.push(receiver);
+            scope.spawn(move |_| drop(sender.send(map(item))));
+        })
+    });
+    (produced, results.into_iter().flatten().collect())
 }
 
 /// glibc grows a thread's heap a few pages at a time and gives each large block straight back, in

@@ -1,7 +1,9 @@
 //! CustomResourceDefinitions as controller-gen's files hold them.
 
 use serde_json::{Value, json};
-use typekube_api::crd::Crd;
+use typekube_api::crd::{Crd, Validation};
+
+use crate::yaml;
 
 /// The annotation that names the version of controller-gen.
 pub const STAMP: &str = "controller-gen.kubebuilder.io/version";
@@ -11,13 +13,21 @@ pub fn file_name(crd: &Crd) -> String {
     format!("{}_{}.yaml", crd.spec.group, crd.spec.names.plural)
 }
 
-/// The manifest, stamped with a version of controller-gen if one is given.
-pub fn document(crd: &Crd, stamp: Option<&str>) -> Value {
-    let mut document = json!(crd);
+/// The manifest after `header`, stamped with a version of controller-gen if one is given.
+pub fn file(header: &str, crd: &Crd, stamp: Option<&str>) -> String {
+    let mut outline = crd.clone();
+    outline.spec.versions.iter_mut().for_each(|version| version.schema = Validation::default());
+    let mut document = json!(outline);
     document["apiVersion"] = "apiextensions.k8s.io/v1".into();
     document["kind"] = "CustomResourceDefinition".into();
     if let Some(version) = stamp {
         document["metadata"]["annotations"][STAMP] = version.into();
     }
-    document
+    for version in document["spec"]["versions"].as_array_mut().into_iter().flatten() {
+        version["schema"]["openAPIV3Schema"] = Value::Null;
+    }
+    let schemas: Vec<_> = crd.spec.versions.iter().map(|version| &version.schema.root).collect();
+    let mut text = format!("{header}---\n");
+    yaml::write_with_schemas(&mut text, &document, &schemas);
+    text
 }

@@ -4,14 +4,15 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
 use serde::Deserialize;
-use typekube_emit::{crd, yaml};
+use typekube_api::crd::Crd;
+use typekube_emit::crd;
 use typekube_model::{Package, custom};
 use typekube_syntax::Diagnostic;
 
 use crate::commands::custom_kinds;
 use crate::report::Report;
+use crate::threads;
 
 #[derive(Default, clap::Args, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -79,23 +80,23 @@ impl Generator {
             max_description_length: self.max_desc_len.and_then(|length| length.try_into().ok()),
             ..self.gates.options(report)
         };
-        let (crds, diagnostics) = custom::crds(packages, &options);
-        report.extend(diagnostics);
-        if report.has_errors() || crds.is_empty() {
-            return Ok(Vec::new());
-        }
-
         let header_file = self.header_file.as_deref().unwrap_or(Path::new(""));
         let header = super::header(header_file, self.year.as_deref().unwrap_or_default())?;
-        let files = crds.into_par_iter().with_max_len(1).map(|mut crd| {
+        let file = |mut crd: Crd| {
             crd.spec.preserve_unknown_fields = self.preserve_unknown_fields;
             let name = crd::file_name(&crd);
             let kept = dir.and_then(|dir| stamp_of(&dir.join(&name)));
             let stamp =
                 Some(kept.as_deref().unwrap_or(version)).filter(|_| !self.omit_tool_version);
-            (name, yaml::stream(&header, &[crd::document(&crd, stamp)]))
-        });
-        Ok(files.collect())
+            (name, crd::file(&header, &crd, stamp))
+        };
+        // Each kind is written out while the next is derived.
+        let (diagnostics, files) = threads::map_as_produced(
+            |take| custom::each_crd(packages, &options, |_| true, take),
+            file,
+        );
+        report.extend(diagnostics);
+        Ok(files)
     }
 }
 

@@ -42,8 +42,12 @@ impl Args {
     pub fn run(&self, report: &mut Report) -> Outcome {
         let loader = super::loader(Some(&[BUILD_TAG]))?;
         let packages = super::model(loader).packages(&loader.find(&self.patterns)?)?;
-        report.extend(super::check_markers(&packages, self.generator.gates.families()));
-        let files = self.generator.files(&packages, self.out.as_deref(), VERSION, report)?;
+        let (files, advice) = rayon::join(
+            || self.generator.files(&packages, self.out.as_deref(), VERSION, report),
+            || super::check_markers(&packages, self.generator.gates.families()),
+        );
+        report.extend(advice);
+        let files = files?;
         if report.has_errors() {
             return Ok(());
         } else if files.is_empty() {

@@ -94,13 +94,16 @@ impl Args {
 
         let tags: Vec<&str> = self.load_build_tags.iter().map(String::as_str).collect();
         let packages = roots::load(&paths, &tags, report)?;
-        report.extend(commands::check_markers(&packages, &families));
         let mut delivery = Delivery::default();
-        for job in &jobs {
-            if let Err(errors) = generate(job, &packages, &mut delivery, report) {
-                report.extend(errors);
+        let run_jobs = || {
+            for job in &jobs {
+                if let Err(errors) = generate(job, &packages, &mut delivery, report) {
+                    report.extend(errors);
+                }
             }
-        }
+        };
+        let ((), advice) = rayon::join(run_jobs, || commands::check_markers(&packages, &families));
+        report.extend(advice);
         if report.has_errors() { Ok(()) } else { delivery.finish() }
     }
 }

@@ -1,13 +1,13 @@
 //! go-yaml v2's order of keys: runs of digits by value, and letters after everything else.
 
-use serde_json::{Map, Value};
 use unicode_general_category::{GeneralCategory as Category, get_general_category};
 
-/// The entries in the order that they are written.
-pub fn sorted(entries: &Map<String, Value>) -> Vec<(&String, &Value)> {
+/// Entries that are sorted by bytes, in the order that they are written.
+pub fn sorted<'a, V>(entries: impl IntoIterator<Item = (&'a String, V)>) -> Vec<(&'a String, V)> {
     // The order has cycles, such as `a1a` < `a2` < `a10` < `a1a`, on which `sort_by` may panic. Keys arrive
     // nearly sorted, so inserting each from the back is also the quickest way.
-    let mut sorted: Vec<(&String, &Value)> = Vec::with_capacity(entries.len());
+    let entries = entries.into_iter();
+    let mut sorted: Vec<(&String, V)> = Vec::with_capacity(entries.size_hint().0);
     for entry in entries {
         let after = sorted.iter().rposition(|(key, _)| !precedes(entry.0, key));
         sorted.insert(after.map_or(0, |index| index + 1), entry);

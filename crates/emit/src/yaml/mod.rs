@@ -4,10 +4,16 @@ mod implicit;
 mod key_order;
 mod number;
 mod scalar;
+mod schema;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
+use typekube_api::Schema;
 
 const INDENT: usize = 2;
 /// A longer key is written as `? key`, with its value on the next line.
@@ -15,7 +21,12 @@ const LONGEST_SIMPLE_KEY: usize = 128;
 
 /// Appends `value` as one document, without `---`. `out` must be empty or end with a line break.
 pub fn write(out: &mut String, value: &Value) {
-    let mut writer = Writer { line_start: out.len(), out };
+    write_with_schemas(out, value, &[]);
+}
+
+/// As [`write`], where the first keys whose values are null get `schemas` instead, in order.
+pub(crate) fn write_with_schemas(out: &mut String, value: &Value, schemas: &[&Arc<Schema>]) {
+    let mut writer = Writer { line_start: out.len(), out, schemas, written: FxHashMap::default() };
     match value {
         Value::Object(entries) if !entries.is_empty() => writer.mapping(entries, 0),
         _ => writer.node(value, 0, if value.is_array() { 0 } else { INDENT }),
@@ -36,6 +47,10 @@ pub fn stream(header: &str, documents: &[Value]) -> String {
 struct Writer<'a> {
     out: &'a mut String,
     line_start: usize,
+    /// Those that are still to come.
+    schemas: &'a [&'a Arc<Schema>],
+    /// Where each schema is in `out`, by its address and its indent.
+    written: FxHashMap<(usize, usize), Range<usize>>,
 }
 
 impl Writer<'_> {
@@ -74,7 +89,7 @@ impl Writer<'_> {
 
     fn entry(&mut self, key: &str, value: &Value, indent: usize) {
         let inner = indent + INDENT;
-        if key.len() > LONGEST_SIMPLE_KEY || key.contains(scalar::is_break) {
+        if !is_simple_key(key) {
             self.out.push_str("? ");
             self.string(key, Some(inner));
             self.new_line(indent);
@@ -83,6 +98,18 @@ impl Writer<'_> {
         }
         self.string(key, None);
         self.out.push(':');
+        match (value, self.schemas) {
+            (Value::Null, [next, rest @ ..]) => {
+                self.schemas = &[];
+                self.schema_value(next, inner);
+                self.schemas = rest;
+            }
+            _ => self.after_key(value, indent),
+        }
+    }
+
+    fn after_key(&mut self, value: &Value, indent: usize) {
+        let inner = indent + INDENT;
         match value {
             // A list stands level with its key.
             Value::Array(items) if !items.is_empty() => self.new_line(indent),
@@ -113,4 +140,8 @@ impl Writer<'_> {
             width -= run;
         }
     }
+}
+
+fn is_simple_key(key: &str) -> bool {
+    key.len() <= LONGEST_SIMPLE_KEY && !key.contains(scalar::is_break)
 }

@@ -66,8 +66,29 @@ impl Writer<'_> {
         line(self, text.len(), None);
     }
 
+    /// [`Self::folded`] for text that is written as it is, a line at a time.
+    fn folded_ascii(&mut self, mut text: &str, indent: usize) {
+        loop {
+            let column = self.out[self.line_start..].chars().count();
+            let is_lone_space = |&at: &usize| matches!(text.as_bytes()[at - 1..], [before, b' ', after, ..] if before != b' ' && after != b' ');
+            let Some(fold) =
+                ((WIDTH + 1).saturating_sub(column).max(1)..text.len()).find(is_lone_space)
+            else {
+                return self.out.push_str(text);
+            };
+            self.out.push_str(&text[..fold]);
+            self.new_line(indent);
+            text = &text[fold + 1..];
+        }
+    }
+
     fn folded(&mut self, text: &str, style: Style, indent: Option<usize>) {
         let double = style == Style::DoubleQuoted;
+        let is_verbatim =
+            text.is_ascii() && (style == Style::Plain || !double && !text.contains('\''));
+        if let (true, Some(indent)) = (is_verbatim, indent) {
+            return self.folded_ascii(text, indent);
+        }
         // go-yaml's test for a byte order mark looks at the first character, wherever it stands.
         let escape_all = text.starts_with('\u{feff}');
         let mut column = self.out[self.line_start..].chars().count();

@@ -1,8 +1,13 @@
+use std::sync::Arc;
+
 use serde_json::{Value, json};
+use typekube_api::{Additional, Schema};
+
+use super::{write, write_with_schemas};
 
 fn yaml(value: Value) -> String {
     let mut out = String::new();
-    super::write(&mut out, &value);
+    write(&mut out, &value);
     out
 }
 
@@ -51,4 +56,34 @@ fn several_lines_make_a_block_unless_they_hold_a_tab_or_an_emoji() {
 fn whole_floats_become_integers() {
     let value = json!([1e9, -0.0, 0.5, 1234567.5, 0.00001, 1e20]);
     assert_eq!(yaml(value), "- 1000000000\n- 0\n- 0.5\n- 1.2345675e+06\n- 1e-05\n- 1e+20\n");
+}
+
+#[test]
+fn a_schema_gives_the_bytes_of_its_json() {
+    let leaf = json!({
+        "additionalProperties": true, "allOf": [{}, {"items": {}, "maxItems": 1}], "anyOf": [{"type": "string"}],
+        "default": {"a": null}, "description": "a\nb\n", "enum": ["y", 1], "example": [], "exclusiveMaximum": true,
+        "exclusiveMinimum": true, "externalDocs": {"url": "u"}, "format": "f", "maxItems": 1, "maxLength": 2,
+        "maxProperties": 3, "maximum": 4.5, "minItems": 5, "minLength": 6, "minProperties": 7, "minimum": 8,
+        "multipleOf": 9, "not": {"type": "array"}, "nullable": true, "oneOf": [{"title": "t"}], "pattern": "^a: b",
+        "required": ["r"], "title": "t", "type": "object", "uniqueItems": true, "x-kubernetes-embedded-resource": true,
+        "x-kubernetes-int-or-string": true, "x-kubernetes-list-map-keys": ["k"], "x-kubernetes-list-type": "map",
+        "x-kubernetes-map-type": "atomic", "x-kubernetes-preserve-unknown-fields": true,
+        "x-kubernetes-validations": [{"rule": "r", "message": "ends with a line break\n"}],
+    });
+    let leaf: Arc<Schema> = serde_json::from_value(leaf).unwrap();
+    let names = ["a10", "a2", "on", &"long".repeat(40)];
+    let properties = names.iter().map(|&name| (name.to_owned(), leaf.clone())).collect();
+    let values = Some(Additional::Schema(leaf.clone()));
+    let root = Arc::new(Schema {
+        properties,
+        items: Some(leaf.clone()),
+        additional_properties: values,
+        ..Schema::default()
+    });
+
+    let (mut direct, mut through_json) = (String::new(), String::new());
+    write_with_schemas(&mut direct, &json!({"a": null, "b": null, "c": null}), &[&root, &leaf]);
+    write(&mut through_json, &json!({"a": root, "b": leaf, "c": null}));
+    assert_eq!(direct, through_json);
 }

@@ -58,6 +58,18 @@ pub fn crds_of<'a>(
     options: &Options,
     is_wanted: impl Fn(TypeDecl<'a>) -> bool,
 ) -> (Vec<Crd>, Vec<Diagnostic>) {
+    let mut crds = Vec::new();
+    let diagnostics = each_crd(packages, options, is_wanted, |crd| crds.push(crd));
+    (crds, diagnostics)
+}
+
+/// As [`crds_of`], but hands each CRD over when it is done, so that other threads can start on it.
+pub fn each_crd<'a>(
+    packages: &[&'a Package<'a>],
+    options: &Options,
+    is_wanted: impl Fn(TypeDecl<'a>) -> bool,
+    mut take: impl FnMut(Crd),
+) -> Vec<Diagnostic> {
     let mut deriver = Deriver::new(packages, options);
     let mut kinds = BTreeMap::new();
     for &package in packages {
@@ -74,7 +86,6 @@ pub fn crds_of<'a>(
                 .extend(package.settings().group_version.is_none().then(|| no_group(first)));
         }
     }
-    let mut crds = Vec::new();
     for (group, kind) in kinds.into_values() {
         // As upstream, a package that an earlier kind has used a type of gives versions too.
         let declaring = deriver.packages.iter().filter_map(|package| package.find_type(kind));
@@ -82,9 +93,11 @@ pub fn crds_of<'a>(
             declaring.filter(|decl| decl.package().group() == Some(group)).collect();
         let versions: Vec<Versioned> =
             declaring.into_iter().filter_map(|decl| deriver.version(decl)).collect();
-        crds.extend(versions::assemble(group, kind, versions, options, &mut deriver.diagnostics));
+        versions::assemble(group, kind, versions, options, &mut deriver.diagnostics)
+            .into_iter()
+            .for_each(&mut take);
     }
-    (crds, deriver.diagnostics)
+    deriver.diagnostics
 }
 
 /// A type that looks like a kind but does not resolve is an error, or its CRD would vanish in silence.

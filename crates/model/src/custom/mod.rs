@@ -20,7 +20,7 @@ mod versions;
 use typekube_api::Inflections;
 
 pub(crate) use kinds::Settings;
-pub use kinds::{crds, crds_of};
+pub use kinds::{crds, crds_of, each_crd};
 
 /// The rule of the error for a type that contains itself.
 pub const RECURSIVE_TYPE: &str = "recursive-type";
