@@ -8,6 +8,7 @@ pub mod crd;
 pub mod decode;
 pub mod field;
 pub mod names;
+pub mod patch;
 pub mod rules;
 mod selector;
 mod status;
