@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::crd::Crd;
+use crate::protobuf::Message;
 use crate::{GroupVersion, Kind, Resource, Schema, SchemaType, Verb, envelope};
 
 /// Resources, and the schemas and options that they name. A clone shares all with the original, and
@@ -13,6 +14,7 @@ pub struct Catalog {
     resources: Arc<BTreeMap<GroupVersion, BTreeMap<String, Arc<Resource>>>>,
     definitions: Arc<BTreeMap<String, Arc<Schema>>>,
     options: Arc<BTreeMap<String, Arc<[Parameter]>>>,
+    messages: Arc<BTreeMap<String, Message>>,
 }
 
 /// A query parameter.
@@ -33,6 +35,11 @@ impl Catalog {
     /// Names the parameters that a type of options stands for.
     pub fn define_options(&mut self, name: String, parameters: Vec<Parameter>) {
         Arc::make_mut(&mut self.options).insert(name, parameters.into());
+    }
+
+    /// Says how a definition is laid out in protobuf.
+    pub fn define_message(&mut self, name: String, message: Message) {
+        Arc::make_mut(&mut self.messages).insert(name, message);
     }
 
     /// Serves a resource, in place of any other at its path. The meta types should be defined first:
@@ -93,6 +100,11 @@ impl Catalog {
     /// The schema of a name.
     pub fn definition(&self, name: &str) -> Option<&Arc<Schema>> {
         self.definitions.get(name)
+    }
+
+    /// How a definition is laid out in protobuf, if it can be sent that way.
+    pub fn message(&self, name: &str) -> Option<&Message> {
+        self.messages.get(name)
     }
 
     /// The parameters of a type of options.

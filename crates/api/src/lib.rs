@@ -9,6 +9,7 @@ mod meta;
 pub mod openapi;
 mod origin;
 mod plural;
+pub mod protobuf;
 mod release;
 mod resource;
 pub mod route;

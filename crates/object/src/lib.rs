@@ -9,6 +9,7 @@ pub mod decode;
 pub mod field;
 pub mod names;
 pub mod patch;
+pub mod protobuf;
 pub mod rules;
 mod selector;
 mod status;

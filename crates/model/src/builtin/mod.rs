@@ -18,6 +18,7 @@ mod validation;
 
 pub use definition::{Body, DefaultValue, Definition, Extension, Object, Property, Shape, Union};
 pub use deriver::Deriver;
+pub(crate) use deriver::encoding;
 pub use name::definition_name;
 pub use schemas::Definitions;
 

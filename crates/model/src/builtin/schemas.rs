@@ -68,6 +68,11 @@ impl<'a> Definitions<'a> {
         self.wanted.get(name).map(|(named, _)| named)
     }
 
+    /// The structs that were asked for or reached.
+    pub fn structs(&self) -> impl Iterator<Item = &Named<'a>> {
+        self.wanted.values().map(|(named, _)| named)
+    }
+
     fn with_path(&self, diagnostic: Diagnostic, mut index: usize, field: String) -> Diagnostic {
         let mut path = vec![field];
         while let Some(Step { from, field }) = &self.wanted[index].1 {

@@ -3,6 +3,7 @@
 mod crds;
 mod genclient;
 mod group;
+mod messages;
 mod options;
 mod served;
 mod stock;
@@ -18,11 +19,16 @@ use crate::builtin::{Definitions, definition_name};
 use crate::{META_V1, Named, Package, Type, TypeDecl, custom};
 
 pub use crds::has_custom_kinds;
+pub use messages::define_messages;
 pub use stock::{SPARES, Stock};
+
+/// The package of CustomResourceDefinition.
+const EXTENSIONS_V1: &str = "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1";
 
 /// The catalog, and every error and warning. With an error among them, the catalog has gaps.
 ///
-/// The built-in kinds of `stock` are served too, where nothing before them has their name.
+/// With a `stock` it is a server's: it has the protobuf messages, and those kinds too where nothing
+/// before them has their name.
 pub fn derive<'a>(
     packages: &[&'a Package<'a>],
     stock: &[&'a Package<'a>],
@@ -44,12 +50,12 @@ pub fn derive<'a>(
     }
     let mut taken: BTreeSet<_> =
         resources.iter().map(|(resource, _)| resource.kind.gvk.clone()).collect();
-    let stock = stock.par_iter().flat_map_iter(|package| {
+    let stocked = stock.par_iter().flat_map_iter(|package| {
         let version = group::of(package);
         served::kinds(package)
             .filter_map(move |decl| Some((version.as_ref()?.with_kind(decl.name()), decl)))
     });
-    for (kind, decl) in stock.collect::<Vec<_>>() {
+    for (kind, decl) in stocked.collect::<Vec<_>>() {
         if taken.insert(kind) {
             resources.extend(builder.resource(decl).map(|resource| (resource, decl)));
         }
@@ -58,6 +64,9 @@ pub fn derive<'a>(
         builder.add_meta_types(*decl);
     }
     builder.add_schemas();
+    if !stock.is_empty() {
+        define_messages(&mut builder.catalog, builder.definitions.structs().cloned().collect());
+    }
     for (resource, decl) in resources {
         builder.add(resource, decl.location());
     }

@@ -26,11 +26,7 @@ pub const SPARES: &[Embedded] = &[
 ];
 
 const CORE: &Embedded = &embedded!("k8s.io/api/core/v1", "namespace.go");
-const EXTENSIONS: &Embedded = &embedded!(
-    "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1",
-    "crd.go",
-    "crd_schema.go"
-);
+const EXTENSIONS: &Embedded = &embedded!(super::EXTENSIONS_V1, "crd.go", "crd_schema.go");
 
 /// Kubernetes' own packages, as one module has them.
 pub struct Stock<'a> {
