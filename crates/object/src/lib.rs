@@ -5,18 +5,26 @@
 
 mod builtin;
 pub mod crd;
+mod custom;
 pub mod decode;
 pub mod field;
+mod json;
+mod metadata;
 pub mod names;
 pub mod patch;
 pub mod protobuf;
+mod quantity;
 pub mod rules;
 mod selector;
 mod status;
 mod strategy;
 pub mod table;
+pub mod time;
+mod typed;
+mod versions;
 
 pub use decode::Document;
+pub use quantity::Quantity;
 pub use selector::Selector;
 pub use status::{Cause, Details, Reason, Status};
 pub use strategy::{FieldValidation, Strategy, Write};

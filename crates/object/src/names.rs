@@ -44,6 +44,13 @@ pub fn label_1035(name: &str) -> Vec<String> {
     faults
 }
 
+/// The name of a kind.
+pub fn kind(name: &str) -> Vec<String> {
+    let faults = label_1035(&name.to_lowercase());
+    let fault = || format!("may have mixed case, but should otherwise match: {}", faults.join(","));
+    (!faults.is_empty()).then(fault).into_iter().collect()
+}
+
 /// Whatever can stand in a URL's path, as a Role's name must.
 pub fn path_segment(name: &str) -> Vec<String> {
     if name == "." || name == ".." {

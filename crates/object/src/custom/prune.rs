@@ -1,0 +1,106 @@
+//! Dropping what a schema does not know, and adding its defaults.
+
+use serde_json::{Map, Value};
+use typekube_api::Schema;
+
+use super::{STANDARD_FIELDS, field_schema, is_open};
+use crate::decode::complain;
+use crate::field::Path;
+use crate::typed::Type;
+
+/// Drops unknown fields, and nulls that are neither allowed nor about to be defaulted.
+pub struct Pruner<'a> {
+    /// ObjectMeta, which no CRD spells out.
+    pub metadata: &'a Type,
+    /// Gets the unknown fields.
+    pub complaints: &'a mut Vec<String>,
+}
+
+impl Pruner<'_> {
+    /// Prunes a whole object. It fails on metadata of the wrong types.
+    pub fn object(&mut self, root: &Schema, object: &mut Value) -> Result<(), String> {
+        let Value::Object(fields) = object else { return Ok(()) };
+        self.fields(root, fields, Path::Root, true, false)
+    }
+
+    /// `is_kept` says that the list which holds the value preserves unknown fields.
+    pub fn value(
+        &mut self,
+        schema: &Schema,
+        value: &mut Value,
+        path: Path,
+        is_kept: bool,
+    ) -> Result<(), String> {
+        match (value, &schema.items) {
+            (Value::Object(fields), _) => {
+                self.fields(schema, fields, path, schema.embedded_resource, is_kept)
+            }
+            (Value::Array(items), Some(item)) => {
+                let is_kept = is_kept || schema.preserve_unknown_fields;
+                (items.iter_mut().enumerate())
+                    .try_for_each(|(at, value)| self.value(item, value, path.index(at), is_kept))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn fields(
+        &mut self,
+        schema: &Schema,
+        fields: &mut Map<String, Value>,
+        path: Path,
+        is_resource: bool,
+        is_kept: bool,
+    ) -> Result<(), String> {
+        let mut outcome = Ok(());
+        if is_resource && let Some(metadata) = fields.get_mut("metadata") {
+            outcome = self.metadata.conform(metadata, path.child("metadata"), self.complaints);
+        }
+        fields.retain(|name, value| {
+            if outcome.is_err() || (is_resource && STANDARD_FIELDS.contains(&name.as_str())) {
+                return true;
+            }
+            match field_schema(schema, name) {
+                Some(field) if value.is_null() => field.nullable || field.default.is_some(),
+                Some(field) => {
+                    outcome = self.value(field, value, path.child(name), false);
+                    true
+                }
+                None if is_kept || is_open(schema) => true,
+                None => {
+                    complain(self.complaints, "unknown", path.child(name));
+                    false
+                }
+            }
+        });
+        outcome
+    }
+}
+
+/// Fills in defaults from the top down, so that those within a default apply too.
+pub fn default(schema: &Schema, value: &mut Value) {
+    if value.is_null()
+        && !schema.nullable
+        && let Some(default) = &schema.default
+    {
+        value.clone_from(default);
+    }
+    match (value, &schema.items) {
+        (Value::Object(fields), _) => {
+            for (name, property) in &schema.properties {
+                if let Some(default) = &property.default
+                    && !fields.contains_key(name)
+                {
+                    fields.insert(name.clone(), default.clone());
+                }
+            }
+            for (name, value) in fields {
+                if let Some(field) = field_schema(schema, name) {
+                    default(field, value);
+                }
+            }
+        }
+        (Value::Array(items), Some(item)) => items.iter_mut().for_each(|one| default(item, one)),
+        _ => {}
+    }
+}

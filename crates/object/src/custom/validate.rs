@@ -1,0 +1,272 @@
+//! OpenAPI validation, with the real server's messages.
+
+use std::fmt::Display;
+use std::sync::{Arc, OnceLock};
+
+use regex::Regex;
+use rustc_hash::FxHashMap;
+use serde_json::{Map, Number, Value};
+use typekube_api::{Additional, Schema, SchemaType};
+
+use super::{field_schema, format, pattern};
+use crate::field::{FieldError, Float, Path, Quoted};
+use crate::metadata;
+
+/// Validates values against a schema and its parts. Each pattern is compiled at its first use.
+pub struct Validator {
+    patterns: FxHashMap<String, OnceLock<Result<Regex, String>>>,
+}
+
+impl Validator {
+    /// One for a schema.
+    pub fn new(root: &Schema) -> Self {
+        let (mut patterns, mut pending) = (FxHashMap::default(), vec![root]);
+        while let Some(node) = pending.pop() {
+            if !node.pattern.is_empty() {
+                patterns.insert(node.pattern.clone(), OnceLock::new());
+            }
+            let shared = node.properties.values().chain(&node.items).chain(node.values());
+            pending.extend(shared.map(Arc::as_ref));
+            pending.extend(node.all_of.iter().chain(&node.any_of).chain(&node.one_of));
+            pending.extend(node.not.as_deref());
+        }
+        Self { patterns }
+    }
+
+    /// The faults of a value that lies at `base`. Their fields begin with it; their messages do not.
+    pub fn validate(&self, schema: &Schema, value: &Value, base: &str) -> Vec<FieldError> {
+        let mut check = Check { validator: self, base, errors: Vec::new(), passed: 0 };
+        check.value(schema, value, Path::Root);
+        check.errors
+    }
+}
+
+struct Check<'a> {
+    validator: &'a Validator,
+    base: &'a str,
+    errors: Vec<FieldError>,
+    /// How many values had the right type. Of failed alternatives, the one that got furthest is shown.
+    passed: usize,
+}
+
+impl Check<'_> {
+    fn value(&mut self, schema: &Schema, value: &Value, path: Path) {
+        self.ty(schema, value, path);
+        if !value.is_null() {
+            self.alternatives(schema, value, path);
+        }
+        match value {
+            Value::String(text) => self.string(schema, text, path),
+            Value::Number(number) => self.number(schema, number, path),
+            Value::Array(items) => self.list(schema, items, path),
+            _ => {}
+        }
+        if !schema.enum_values.is_empty() && !schema.enum_values.iter().any(|one| equal(one, value))
+        {
+            let spell = |one: &Value| one.as_str().map_or_else(|| one.to_string(), str::to_owned);
+            let supported: Vec<_> = schema.enum_values.iter().map(spell).collect();
+            self.errors.push(FieldError::not_supported(self.field(path), value, &supported));
+        }
+        if let Value::Object(fields) = value {
+            self.object(schema, fields, path);
+            if schema.embedded_resource {
+                metadata::validate_embedded(value, Path::new(&self.field(path)), &mut self.errors);
+            }
+        }
+    }
+
+    fn ty(&mut self, schema: &Schema, value: &Value, path: Path) {
+        let found = type_of(value);
+        let fits = match (schema.ty, found) {
+            (_, None) if schema.nullable => true,
+            _ if schema.int_or_string => {
+                matches!(found, Some(SchemaType::Integer | SchemaType::String))
+            }
+            (None, _) | (Some(SchemaType::Number), Some(SchemaType::Integer)) => true,
+            (wanted, found) => wanted == found,
+        };
+        if fits {
+            self.passed += 1;
+            return;
+        }
+        let (wanted, found) = match (format::test(&schema.format), found) {
+            (Some(_), Some(SchemaType::Integer)) => (schema.format.as_str(), "int64"),
+            (Some(_), Some(SchemaType::Number)) => (schema.format.as_str(), "float64"),
+            (Some(_), Some(SchemaType::Boolean | SchemaType::Object)) => (&*schema.format, ""),
+            _ => (
+                schema.ty.map_or("integer,string", SchemaType::name),
+                found.map_or("null", SchemaType::name),
+            ),
+        };
+        self.wrong_type(path, wanted, found);
+    }
+
+    fn alternatives(&mut self, schema: &Schema, value: &Value, path: Path) {
+        let (validator, base) = (self.validator, self.base);
+        let attempt = |branch| {
+            let mut check = Check { validator, base, errors: Vec::new(), passed: 0 };
+            check.value(branch, value, path);
+            check
+        };
+        let valid =
+            |checks: &[Check]| checks.iter().filter(|check| check.errors.is_empty()).count();
+        let closest = |checks: Vec<Check>| {
+            let closest = checks.into_iter().rev().max_by_key(|check| check.passed);
+            closest.map(|check| check.errors).unwrap_or_default()
+        };
+
+        let any: Vec<_> = schema.any_of.iter().map(attempt).collect();
+        if !any.is_empty() && valid(&any) == 0 {
+            self.composite(path, "must validate at least one schema (anyOf)");
+            self.errors.extend(closest(any));
+        }
+        let one: Vec<_> = schema.one_of.iter().map(attempt).collect();
+        let only = "must validate one and only one schema (oneOf). Found";
+        match valid(&one) {
+            0 if !one.is_empty() => {
+                self.composite(path, format_args!("{only} none valid"));
+                self.errors.extend(closest(one));
+            }
+            0 | 1 => {}
+            count => self.composite(path, format_args!("{only} {count} valid alternatives")),
+        }
+        let all: Vec<_> = schema.all_of.iter().map(attempt).collect();
+        if valid(&all) < all.len() {
+            let none = if valid(&all) == 0 { ". None validated" } else { "" };
+            self.errors.extend(all.into_iter().flat_map(|check| check.errors));
+            self.composite(path, format_args!("must validate all the schemas (allOf){none}"));
+        }
+        if schema.not.as_deref().is_some_and(|not| attempt(not).errors.is_empty()) {
+            self.composite(path, "must not validate the schema (not)");
+        }
+    }
+
+    fn string(&mut self, schema: &Schema, text: &str, path: Path) {
+        let length = || text.chars().count() as i64;
+        // Only the first of these three is reported.
+        if let Some(most) = schema.max_length.filter(|&most| length() > most) {
+            self.errors.push(FieldError::too_long(self.field(path), most as usize));
+        } else if let Some(least) = schema.min_length.filter(|&least| length() < least) {
+            self.invalid(path, text, format_args!("should be at least {least} chars long"));
+        } else if let Some(regex) = self.validator.patterns.get(&schema.pattern) {
+            let source = &schema.pattern;
+            match regex.get_or_init(|| pattern::compile(source)) {
+                Ok(regex) if regex.is_match(text) => {}
+                Ok(_) => self.invalid(path, text, format_args!("should match '{source}'")),
+                Err(why) => {
+                    let rule = format!("should match '{source}, but pattern is invalid: {why}'");
+                    self.invalid(path, text, rule);
+                }
+            }
+        }
+        if format::test(&schema.format).is_some_and(|test| !test(text)) {
+            self.wrong_type(path, &schema.format, text);
+        }
+    }
+
+    fn number(&mut self, schema: &Schema, number: &Number, path: Path) {
+        let (whole, value) = (number.as_i64(), number.as_f64().unwrap_or_default());
+        // Beside a whole number, a limit is cut to a whole number too.
+        let limit = |limit: &Option<Number>| limit.as_ref()?.as_f64();
+        let order = |limit: f64| match whole {
+            Some(whole) => whole.cmp(&(limit as i64)),
+            None => value.total_cmp(&limit),
+        };
+        let show = |limit: f64| match whole {
+            Some(_) => (limit as i64).to_string(),
+            None => Float(limit).to_string(),
+        };
+        let is_multiple = |factor: f64| match whole {
+            Some(whole) if factor >= 1.0 => whole % factor as i64 == 0,
+            _ => ((value / factor).round() - value / factor).abs() < 1e-9,
+        };
+        if let Some(factor) = limit(&schema.multiple_of).filter(|&factor| !is_multiple(factor)) {
+            self.invalid(path, number, format_args!("should be a multiple of {}", show(factor)));
+        }
+        let bounds = [
+            (&schema.minimum, schema.exclusive_minimum, std::cmp::Ordering::Less, "greater"),
+            (&schema.maximum, schema.exclusive_maximum, std::cmp::Ordering::Greater, "less"),
+        ];
+        for (bound, is_exclusive, beyond, word) in bounds {
+            let is_broken =
+                |&bound: &f64| order(bound) == beyond || is_exclusive && order(bound).is_eq();
+            if let Some(bound) = limit(bound).filter(is_broken) {
+                let or_equal = if is_exclusive { "" } else { " or equal to" };
+                let rule = format!("should be {word} than{or_equal} {}", show(bound));
+                self.invalid(path, number, rule);
+            }
+        }
+    }
+
+    fn list(&mut self, schema: &Schema, items: &[Value], path: Path) {
+        if let Some(item) = &schema.items {
+            (items.iter().enumerate()).for_each(|(at, one)| self.value(item, one, path.index(at)));
+        }
+        self.size(items.len(), (schema.min_items, schema.max_items), "items", path);
+    }
+
+    fn object(&mut self, schema: &Schema, fields: &Map<String, Value>, path: Path) {
+        self.size(fields.len(), (schema.min_properties, schema.max_properties), "properties", path);
+        for (name, value) in fields {
+            if let Some(field) = field_schema(schema, name) {
+                self.value(field, value, path.child(name));
+            } else if schema.additional_properties == Some(Additional::Allowed(false)) {
+                let detail = format!("{path}.{name} in body is a forbidden property");
+                self.errors.push(FieldError::invalid(self.field(path), name, detail));
+            }
+        }
+        for name in schema.required.iter().filter(|&name| !fields.contains_key(name)) {
+            self.errors.push(FieldError::required(self.field(path.child(name)), ""));
+        }
+    }
+
+    fn size(&mut self, size: usize, limits: (Option<i64>, Option<i64>), of: &str, path: Path) {
+        if let Some(least) = limits.0.filter(|&least| (size as i64) < least) {
+            self.invalid(path, size, format_args!("should have at least {least} {of}"));
+        }
+        if let Some(most) = limits.1.filter(|&most| size as i64 > most) {
+            self.errors.push(FieldError::too_many(self.field(path), size, most as usize));
+        }
+    }
+
+    fn invalid(&mut self, path: Path, value: impl serde::Serialize, rule: impl Display) {
+        let detail = format!("{path} in body {rule}");
+        self.errors.push(FieldError::invalid(self.field(path), value, detail));
+    }
+
+    fn wrong_type(&mut self, path: Path, wanted: &str, found: &str) {
+        let detail = format!("{path} in body must be of type {wanted}: {}", Quoted(found));
+        self.errors.push(FieldError::type_invalid(self.field(path), found, detail));
+    }
+
+    /// Such a fault has its path in the message, and not in the field.
+    fn composite(&mut self, path: Path, rule: impl Display) {
+        let detail = format!("{} {rule}", Quoted(&path.to_string()));
+        self.errors.push(FieldError::invalid(self.base, "", detail));
+    }
+
+    fn field(&self, path: Path) -> String {
+        match (self.base, path) {
+            ("", _) => path.to_string(),
+            (base, Path::Root) => base.to_owned(),
+            (base, _) => format!("{base}.{path}"),
+        }
+    }
+}
+
+fn type_of(value: &Value) -> Option<SchemaType> {
+    Some(match value {
+        Value::Null => return None,
+        Value::Bool(_) => SchemaType::Boolean,
+        Value::Number(number) if number.is_f64() => SchemaType::Number,
+        Value::Number(_) => SchemaType::Integer,
+        Value::String(_) => SchemaType::String,
+        Value::Array(_) => SchemaType::Array,
+        Value::Object(_) => SchemaType::Object,
+    })
+}
+
+/// A schema may write `1.0` for `1`.
+fn equal(allowed: &Value, value: &Value) -> bool {
+    allowed == value || (allowed.is_f64() && allowed.as_f64() == value.as_f64())
+}

@@ -1,0 +1,135 @@
+//! The first step of a write: from a document to an object of the right kind, name and shape. What
+//! fails here is a bad request; what fails later is invalid.
+
+use serde_json::Value;
+
+use super::{FieldValidation, Strategy, Write};
+use crate::decode::{self, MAX_DEPTH};
+use crate::field::{FieldError, Quoted};
+use crate::json::{self, text};
+use crate::{Document, Status};
+
+impl Strategy {
+    /// The refusal of a body that a decoder could not read.
+    pub fn undecodable(&self, error: &str) -> Status {
+        let kind = &self.resource.kind.gvk.kind;
+        Status::bad_request(format_args!(
+            "the object provided is unrecognized (must be of type {kind}): {error}"
+        ))
+    }
+
+    pub(super) fn accept(&self, document: Document, write: &mut Write) -> Result<Value, Status> {
+        let Document { value: mut object, mut complaints } = document;
+        self.check_kind(&mut object)?;
+        if self.resource.is_custom() {
+            decode::settle_numbers(&mut object);
+        }
+        let outcome = self.conform(&mut object, &mut complaints);
+        outcome
+            .and_then(|()| write.judge(complaints))
+            .map_err(|why| self.unreadable(&object, &why, write))?;
+
+        let metadata = json::field(&mut object, "metadata");
+        // Nothing here keeps managedFields true, and false ones would mislead.
+        for name in ["selfLink", "managedFields"] {
+            json::remove(metadata, name);
+        }
+        write.locate(metadata)?;
+        (self.rules.default)(&mut object);
+        Ok(object)
+    }
+
+    /// A built-in kind may go without saying. A custom one may not.
+    fn check_kind(&self, object: &mut Value) -> Result<(), Status> {
+        let (gvk, is_custom) = (&self.resource.kind.gvk, self.resource.is_custom());
+        if decode::is_deeper_than(object, MAX_DEPTH) {
+            return Err(self.undecodable("exceeded max depth"));
+        }
+        let is_text = |name| object[name].is_string() || object[name].is_null();
+        if !(object.is_object() || object.is_null()) || !is_text("apiVersion") || !is_text("kind") {
+            return Err(self.undecodable("couldn't get version/kind"));
+        }
+        for (name, own) in [("apiVersion", &self.api_version), ("kind", &gvk.kind)] {
+            if !is_custom && text(&object[name]).is_empty() {
+                *json::field(object, name) = own.as_str().into();
+            }
+        }
+        let (version, kind) = (text(&object["apiVersion"]), text(&object["kind"]));
+        if kind.is_empty() {
+            Err(self.undecodable("Object 'Kind' is missing"))
+        } else if version != self.api_version {
+            Err(Status::bad_request(format_args!(
+                "the API version in the data ({version}) does not match the expected API version \
+                 ({})",
+                self.api_version
+            )))
+        } else if kind == gvk.kind {
+            Ok(())
+        } else if is_custom {
+            let error = FieldError::invalid("kind", kind, format_args!("must be {}", gvk.kind));
+            Err(Status::invalid(gvk, text(&object["metadata"]["name"]), &[error]))
+        } else {
+            Err(self.mishandled(kind, "it is another kind"))
+        }
+    }
+
+    fn unreadable(&self, object: &Value, why: &str, write: &Write) -> Status {
+        match write.is_patch {
+            true => Status::invalid_as(
+                "",
+                "",
+                "",
+                &[FieldError::invalid("patch", object.to_string(), why)],
+            ),
+            false => self.mishandled(&self.resource.kind.gvk.kind, why),
+        }
+    }
+
+    fn mishandled(&self, kind: &str, why: &str) -> Status {
+        let gvk = &self.resource.kind.gvk;
+        Status::bad_request(format_args!(
+            "{kind} in version {} cannot be handled as a {}: {why}",
+            Quoted(&gvk.group_version.version),
+            gvk.kind
+        ))
+    }
+}
+
+impl Write<'_> {
+    /// Refuses, warns of or ignores unknown and repeated fields.
+    pub(super) fn judge(&mut self, complaints: Vec<String>) -> Result<(), String> {
+        match self.field_validation {
+            FieldValidation::Strict if !complaints.is_empty() => {
+                return Err(format!("strict decoding error: {}", complaints.join(", ")));
+            }
+            FieldValidation::Warn => self.warnings.extend(complaints),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Makes sure that the metadata names the object that the path names.
+    pub(super) fn locate(&self, metadata: &mut Value) -> Result<(), Status> {
+        match (self.namespace, text(&metadata["namespace"])) {
+            ("", _) => drop(json::remove(metadata, "namespace")),
+            (wanted, "") => *json::field(metadata, "namespace") = wanted.into(),
+            (wanted, given) if wanted == given => {}
+            _ => {
+                return Err(Status::bad_request(
+                    "the namespace of the provided object does not match the namespace sent on \
+                     the request",
+                ));
+            }
+        }
+        match (self.name, text(&metadata["name"])) {
+            (wanted, given) if wanted.is_empty() || wanted == given => Ok(()),
+            (wanted, "") => Err(Status::bad_request(format_args!(
+                "the name of the object ({wanted} based on URL) was undeterminable: name must be \
+                 provided"
+            ))),
+            (wanted, given) => Err(Status::bad_request(format_args!(
+                "the name of the object ({given}) does not match the name on the URL ({wanted})"
+            ))),
+        }
+    }
+}

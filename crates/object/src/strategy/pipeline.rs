@@ -1,0 +1,195 @@
+//! Create and update: accept the document, set what the server decides, then validate.
+
+use serde_json::Value;
+
+use super::{Form, Strategy, Write};
+use crate::custom::Validator;
+use crate::field::{FieldError, Path};
+use crate::json::{self, entries, text};
+use crate::{Document, Reason, Status, crd, metadata, names};
+
+impl Strategy {
+    /// The object that a create makes, complete but for its resourceVersion. A name is generated if
+    /// need be; should that be taken, call again.
+    pub fn create(&self, document: Document, write: &mut Write) -> Result<Value, Status> {
+        let mut object = self.accept(document, write)?;
+        let metadata = &mut object["metadata"];
+        metadata::initialize(metadata);
+        if self.resource.is_custom() || !self.rules.generation.is_empty() {
+            metadata["generation"] = 1.into();
+        }
+        let version = json::remove(metadata, "resourceVersion");
+        if self.has_status() && !self.rules.keeps_first_status {
+            json::remove(&mut object, "status");
+        }
+        self.prepare(&mut object, None, write)?;
+        self.validate(&object, None, write)?;
+        if version.is_some_and(|version| text(&version).parse().is_ok_and(|number: u64| number > 0))
+            && write.name.is_empty()
+        {
+            let message = "resourceVersion should not be set on objects to be created";
+            return Err(Status::new(Reason::Unknown, message));
+        }
+        Ok(object)
+    }
+
+    /// The object that an update of `old`, or of one of its subresources, makes. A stale
+    /// resourceVersion or uid is refused. The result has the resourceVersion of `old`, and equals it
+    /// if nothing changed. For `scale` the document is a Scale, and the result the whole object.
+    pub fn update(
+        &self,
+        document: Document,
+        old: &Value,
+        write: &mut Write,
+    ) -> Result<Value, Status> {
+        let mut object = match write.subresource {
+            "scale" => self.scaled(document, old, write)?,
+            _ => self.accept(document, write)?,
+        };
+        self.check_preconditions(&object["metadata"], &old["metadata"], write)?;
+        metadata::inherit(&mut object["metadata"], &old["metadata"]);
+        if write.is_to_status() {
+            object = self.with_status_of(object, old);
+        } else {
+            if self.has_status() {
+                json::copy(&mut object, old, "status");
+            }
+            self.prepare(&mut object, Some(old), write)?;
+            if self.is_new_generation(&object, old) {
+                let generation = old["metadata"]["generation"].as_i64().unwrap_or_default();
+                object["metadata"]["generation"] = generation.saturating_add(1).into();
+            }
+        }
+        self.validate(&object, Some(old), write)?;
+        Ok(object)
+    }
+
+    fn has_status(&self) -> bool {
+        self.resource.subresources.iter().any(|below| below.name == "status")
+    }
+
+    fn check_preconditions(
+        &self,
+        metadata: &Value,
+        old: &Value,
+        write: &Write,
+    ) -> Result<(), Status> {
+        let (resource, name) = (&*self.resource, text(&old["name"]));
+        let (uid, old_uid) = (text(&metadata["uid"]), text(&old["uid"]));
+        // A patch that changes the uid is invalid instead.
+        if !uid.is_empty() && uid != old_uid && !write.is_patch {
+            let why = format!(
+                "Precondition failed: UID in precondition: {uid}, UID in object meta: {old_uid}"
+            );
+            return Err(Status::conflict(resource, name, why));
+        }
+        match text(&metadata["resourceVersion"]) {
+            "" | "0" if self.rules.needs_resource_version => {
+                let detail = "must be specified for an update";
+                let error = FieldError::invalid("metadata.resourceVersion", 0, detail);
+                let group = &resource.group_version().group;
+                Err(Status::invalid_as(group, &resource.plural, name, &[error]))
+            }
+            "" | "0" => Ok(()),
+            version if old["resourceVersion"] == version => Ok(()),
+            _ => Err(Status::stale(resource, name)),
+        }
+    }
+
+    /// The old object with a new status. Most built-in kinds take new metadata too.
+    fn with_status_of(&self, mut given: Value, old: &Value) -> Value {
+        let mut object = old.clone();
+        json::copy(&mut object, &given, "status");
+        if !self.resource.is_custom() && !crd::is_definition(&self.resource.kind.gvk) {
+            object["metadata"] = given["metadata"].take();
+        }
+        object
+    }
+
+    fn prepare(
+        &self,
+        object: &mut Value,
+        old: Option<&Value>,
+        write: &mut Write,
+    ) -> Result<(), Status> {
+        metadata::drop_repeated_owners(&mut object["metadata"], &mut write.warnings);
+        (self.rules.prepare)(object, old, write)?;
+        match &self.form {
+            // So that a hook need not know which zeros Go sends.
+            Form::BuiltIn { .. } => self.conform(object, &mut Vec::new()).map_err(Status::internal),
+            // The status that was cleared may have a default.
+            Form::Custom { root, .. } if object.get("status").is_none() => {
+                crate::custom::default(root, object);
+                Ok(())
+            }
+            Form::Custom { .. } => Ok(()),
+        }
+    }
+
+    fn is_new_generation(&self, object: &Value, old: &Value) -> bool {
+        if self.resource.is_custom() {
+            let content = |object| entries(object).filter(|(name, _)| *name != "metadata");
+            return !content(object).eq(content(old));
+        }
+        self.rules.generation.iter().any(|part| object.pointer(part) != old.pointer(part))
+    }
+
+    fn validate(
+        &self,
+        object: &Value,
+        old: Option<&Value>,
+        write: &mut Write,
+    ) -> Result<(), Status> {
+        let (metadata, gvk, mut errors) =
+            (&object["metadata"], &self.resource.kind.gvk, Vec::new());
+        // A name that exists is not judged again.
+        let syntax = if old.is_some() { names::path_segment } else { self.rules.name };
+        metadata::validate(metadata, syntax, Path::new("metadata"), &mut errors);
+        if let Some(old) = old {
+            metadata::validate_change(metadata, &old["metadata"], &mut errors);
+        }
+        match &self.form {
+            Form::BuiltIn { .. } => {
+                if !crd::is_definition(gvk) {
+                    metadata::refuse_bare_finalizers(metadata, &mut errors);
+                }
+                // Another subresource, such as `resize`, is there to change what is otherwise fixed.
+                if !write.is_to_status() {
+                    let old = old.filter(|_| matches!(write.subresource, "" | "scale"));
+                    (self.rules.validate)(object, old, &mut errors);
+                }
+            }
+            Form::Custom { root, validator, .. } => {
+                let validator = validator.get_or_init(|| Validator::new(root));
+                if !write.is_to_status() {
+                    errors.extend(validator.validate(root, object, ""));
+                } else if let Some((schema, status)) =
+                    root.properties.get("status").zip(object.get("status"))
+                {
+                    errors.extend(validator.validate(schema, status, "status"));
+                }
+                self.validate_replicas(object, &mut errors);
+                if errors.is_empty() {
+                    let old = old.map_or(&Value::Null, |old| &old["metadata"]);
+                    metadata::warn_of_bare_finalizers(metadata, old, &mut write.warnings);
+                }
+            }
+        }
+        if old.is_none() && errors.is_empty() {
+            let name = text(&metadata["name"]);
+            let faults = names::path_segment(name).into_iter();
+            errors.extend(faults.map(|fault| FieldError::invalid("metadata.name", name, fault)));
+        }
+        match errors.is_empty() {
+            true => Ok(()),
+            false => Err(Status::invalid(gvk, text(&metadata["name"]), &errors)),
+        }
+    }
+}
+
+impl Write<'_> {
+    /// A CertificateSigningRequest's approval is a part of its status.
+    fn is_to_status(&self) -> bool {
+        matches!(self.subresource, "status" | "approval")
+    }
+}
