@@ -29,7 +29,7 @@ impl<'a> Imports<'a> {
             Type::Any => "any".to_owned(),
             Type::Pointer(element) => format!("*{}", self.spell(element)?),
             Type::Slice(element) => format!("[]{}", self.spell(element)?),
-            Type::Array(length, element) => format!("[{length}]{}", self.spell(element)?),
+            Type::Array(length, element) => format!("[{}]{}", (*length)?, self.spell(element)?),
             Type::Map(key, value) => format!("map[{}]{}", self.spell(key)?, self.spell(value)?),
             Type::Struct(fields) if fields.fields().is_empty() => "struct{}".to_owned(),
             Type::Named(named) => {

@@ -94,7 +94,7 @@ fn go_text(ty: &Type) -> Option<String> {
         }
         Type::Pointer(element) => format!("*{}", go_text(element)?),
         Type::Slice(element) => format!("[]{}", go_text(element)?),
-        Type::Array(length, element) => format!("[{length}]{}", go_text(element)?),
+        Type::Array(length, element) => format!("[{}]{}", (*length)?, go_text(element)?),
         Type::Map(key, value) => format!("map[{}]{}", go_text(key)?, go_text(value)?),
         Type::Struct(fields) => {
             let line = |field: &Field| {

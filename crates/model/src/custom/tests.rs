@@ -279,3 +279,10 @@ fn a_default_that_comes_twice_from_one_marker_is_no_clash() {
     let name = &spec["properties"]["key"]["properties"]["name"];
     assert_eq!(*name, json!({"type": "string", "default": "a"}));
 }
+
+#[test]
+fn an_array_needs_no_known_length() {
+    let (schema, diagnostics) = field("", "[len(x)]bool", "var x [3]int");
+    assert_eq!(schema, json!({"type": "array", "items": {"type": "boolean"}}));
+    assert!(diagnostics.is_empty());
+}

@@ -35,8 +35,8 @@ pub enum Type<'a> {
     Parameter(&'a str),
 }
 
-/// The length of an array.
-pub type Length = u64;
+/// The length of an array, unless it takes a compiler to work out. No schema depends on it.
+pub type Length = Option<u64>;
 
 /// Where a type is written: its file, and the type parameters in force there.
 #[derive(Clone)]
@@ -62,7 +62,7 @@ impl<'a> Context<'a> {
             TypeKind::Pointer(element) => Type::Pointer(boxed(element)?),
             TypeKind::Slice(element) => Type::Slice(boxed(element)?),
             TypeKind::Array { length, element } => {
-                Type::Array(self.length(length)?, boxed(element)?)
+                Type::Array(self.length(length), boxed(element)?)
             }
             TypeKind::Map { key, value } => Type::Map(boxed(key)?, boxed(value)?),
             TypeKind::Struct(fields) => {
@@ -131,15 +131,11 @@ impl<'a> Context<'a> {
         Ok(Named { decl, arguments })
     }
 
-    fn length(&self, length: &'a ast::Expr) -> Result<Length, Diagnostic> {
-        let value = match super::evaluate::expression(self.scope, length)? {
-            ConstantValue::Int(value) => Length::try_from(value).ok(),
+    fn length(&self, length: &'a ast::Expr) -> Length {
+        match super::evaluate::expression(self.scope, length) {
+            Ok(ConstantValue::Int(value)) => value.try_into().ok(),
             _ => None,
-        };
-        value.ok_or_else(|| {
-            Diagnostic::error("constant", "this is no array length")
-                .at(self.scope.locate(length.span))
-        })
+        }
     }
 }
 
@@ -219,7 +215,8 @@ impl fmt::Display for Type<'_> {
             Type::Named(named) => write!(formatter, "{}.{named}", named.decl.package().name()),
             Type::Pointer(element) => write!(formatter, "*{element}"),
             Type::Slice(element) => write!(formatter, "[]{element}"),
-            Type::Array(length, element) => write!(formatter, "[{length}]{element}"),
+            Type::Array(Some(length), element) => write!(formatter, "[{length}]{element}"),
+            Type::Array(None, element) => write!(formatter, "[…]{element}"),
             Type::Map(key, value) => write!(formatter, "map[{key}]{value}"),
             Type::Struct(_) => formatter.write_str("struct{…}"),
             Type::Any => formatter.write_str("any"),
