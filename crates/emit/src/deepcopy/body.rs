@@ -62,7 +62,7 @@ impl<'a> Copier<'a> {
             Type::Array(_, item) => self.items(&item, "*out = *in"),
             Type::Map(key, value) => self.entries(&key, &value),
             Type::Pointer(target) => self.target(&target),
-            other => self.place("*in", "*out", &other),
+            other => refuse_opaque(ty).and_then(|()| self.place("*in", "*out", &other)),
         }
     }
 

@@ -161,15 +161,16 @@ fn set(marker: &Marker, Draft { own, target, .. }: &mut Draft) -> Result<(), Dia
     match marker.id {
         Id::Type if marker.value == "" => own.ty = None,
         Id::Type => {
-            own.ty = marker.parse()?;
+            let marked = marker.parse()?;
             if let Some(declared) =
-                named.and_then(|named| named.ty).filter(|&declared| Some(declared) != own.ty)
+                named.and_then(|named| named.ty).filter(|&declared| Some(declared) != marked)
             {
                 let error =
                     marker.error(format!("the Go type's own schema has type {}", declared.name()));
                 return Err(error
                     .help("add `+kubebuilder:validation:Schemaless`, or mark the Go type itself"));
             }
+            own.ty = marked;
         }
         Id::Format => own.format = marker.parse()?,
         Id::Enum => own.enum_values = marker.parse()?,

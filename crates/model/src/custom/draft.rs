@@ -54,7 +54,7 @@ impl Draft {
         own.items = items.map(|items| Arc::new(items.finish())).or(own.items);
         let Some(target) = target else { return own };
         // Merging drops these four, so they go on the outside: the field's, or else the type's.
-        let mut named = Schema::clone(&target.schema);
+        let mut named = Schema { origin: own.origin, ..Schema::clone(&target.schema) };
         let text = |own: &mut String, named: &mut String| {
             std::mem::take(if own.is_empty() { named } else { own })
         };

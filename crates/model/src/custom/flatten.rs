@@ -4,14 +4,18 @@ use std::sync::Arc;
 
 use indexmap::map::Entry;
 use rustc_hash::FxHashMap;
-use typekube_api::{Additional, Schema};
+use typekube_api::{Additional, Origin, Schema, SchemaType};
 
 /// Flattens each shared schema once.
 #[derive(Default)]
 pub struct Flattener {
     /// By the address of the original, which is kept so that the address is not used again.
     done: FxHashMap<usize, (Arc<Schema>, Flat)>,
+    pub conflicts: Vec<Conflict>,
 }
+
+/// Two JSON types that met in one value, and where the second came from.
+pub type Conflict = ([SchemaType; 2], Origin);
 
 /// A schema in which `allOf` is left only where two values clash.
 #[derive(Clone)]
@@ -35,7 +39,7 @@ impl Flattener {
         let mut merged = Schema::clone(schema);
         std::mem::take(&mut merged.all_of)
             .into_iter()
-            .for_each(|branch| merge(&mut merged, branch));
+            .for_each(|branch| merge(&mut merged, branch, &mut self.conflicts));
         let size = self.flatten_children(&mut merged);
         let flat = Flat { schema: Arc::new(merged), size };
         self.done.insert(key, (Arc::clone(schema), flat.clone()));
@@ -61,8 +65,8 @@ impl Flattener {
 
 /// Merges `from` into `into`, the branches of its own `allOf` first. Descriptions, titles and
 /// examples are not taken. Values that cannot be merged move to two new branches of `allOf`.
-fn merge(into: &mut Schema, mut from: Schema) {
-    std::mem::take(&mut from.all_of).into_iter().for_each(|branch| merge(into, branch));
+fn merge(into: &mut Schema, mut from: Schema, conflicts: &mut Vec<Conflict>) {
+    std::mem::take(&mut from.all_of).into_iter().for_each(|branch| merge(into, branch, conflicts));
     let mut clashes: Option<Box<[Schema; 2]>> = None;
     /// Takes each keyword that `from` alone has. Those that both have clash, unless `$agree`.
     macro_rules! take {
@@ -83,6 +87,8 @@ fn merge(into: &mut Schema, mut from: Schema) {
     take!(format, pattern; |text: &String| !text.is_empty(); true);
     into.all_of.extend(clashes.into_iter().flat_map(|pair| *pair));
 
+    let types = into.ty.zip(from.ty).filter(|(first, second)| first != second);
+    conflicts.extend(types.map(|types| (types.into(), from.origin)));
     into.ty = into.ty.or(from.ty);
     into.nullable |= from.nullable;
     into.exclusive_minimum |= from.exclusive_minimum;
@@ -112,7 +118,7 @@ fn merge(into: &mut Schema, mut from: Schema) {
         for (name, property) in from.properties {
             match into.properties.entry(name) {
                 Entry::Occupied(mut both) => {
-                    merge(Arc::make_mut(both.get_mut()), Arc::unwrap_or_clone(property))
+                    merge(Arc::make_mut(both.get_mut()), Arc::unwrap_or_clone(property), conflicts)
                 }
                 Entry::Vacant(free) => drop(free.insert(property)),
             }
@@ -120,7 +126,7 @@ fn merge(into: &mut Schema, mut from: Schema) {
     }
     match (&mut into.additional_properties, from.additional_properties) {
         (Some(Additional::Schema(both)), Some(Additional::Schema(values))) => {
-            merge(Arc::make_mut(both), Arc::unwrap_or_clone(values));
+            merge(Arc::make_mut(both), Arc::unwrap_or_clone(values), conflicts);
         }
         (slot @ None, values) | (slot, values @ Some(Additional::Schema(_))) => *slot = values,
         _ => {}

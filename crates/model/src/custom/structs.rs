@@ -10,7 +10,7 @@ use super::draft::Draft;
 use super::rules;
 use super::types::{Deriver, Site};
 use crate::markers::{MarkerId, Markers};
-use crate::{Field, JsonTag, Struct, TypeDecl};
+use crate::{Field, JsonTag, Struct, Type, TypeDecl};
 
 const ONE_OF: [MarkerId; 3] =
     [MarkerId::AtMostOneOf, MarkerId::ExactlyOneOf, MarkerId::AtLeastOneOf];
@@ -65,7 +65,15 @@ impl<'a> Deriver<'a, '_> {
         let mut draft = if markers.has(MarkerId::Schemaless) {
             Draft::default()
         } else {
-            self.draft(&field.ty()?, &site)?
+            let ty = field.ty()?;
+            if holds_raw_json(&ty) && markers.iter().all(|marker| marker.id != MarkerId::Type) {
+                let message =
+                    "`json.RawMessage` is any JSON, not the base64 that its bytes suggest";
+                return Err(Diagnostic::error("unsupported-type", message)
+                    .at(site.location)
+                    .help("use apiextensionsv1.JSON, or mark the field `+kubebuilder:validation:Schemaless`"));
+            }
+            self.draft(&ty, &site)?
         };
         draft.own.description =
             description(field.scope(), field.syntax.doc, self.options.max_description_length);
@@ -92,6 +100,13 @@ impl<'a> Deriver<'a, '_> {
         object.rules.extend(immutable.map(|marker| rules::stays_set(name, marker.origin())));
         object.properties.insert(name.to_owned(), Arc::new(draft.finish()));
         Ok(())
+    }
+}
+
+fn holds_raw_json(ty: &Type) -> bool {
+    match ty {
+        Type::Pointer(inner) | Type::Slice(inner) | Type::Map(_, inner) => holds_raw_json(inner),
+        _ => ty.as_named().is_some_and(|named| named.decl.is("encoding/json", "RawMessage")),
     }
 }
 

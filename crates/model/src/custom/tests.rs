@@ -18,7 +18,7 @@ const META: [(&str, &str); 3] = [
 
 fn version(name: &str, markers: &str, declarations: &str) -> String {
     format!(
-        "// +groupName=g.io\npackage {name}\nimport (m \"k8s.io/apimachinery/pkg/apis/meta/v1\"; \"a.io/m/other\")\n{markers}\n\
+        "// +groupName=g.io\npackage {name}\nimport (m \"k8s.io/apimachinery/pkg/apis/meta/v1\"; \"a.io/m/other\"; \"encoding/json\")\n{markers}\n\
          type Bed struct {{\nm.TypeMeta `json:\"\"`\nm.ObjectMeta `json:\"metadata\"`\nSpec S `json:\"spec\"`\n}}\n{declarations}"
     )
 }
@@ -285,4 +285,37 @@ fn an_array_needs_no_known_length() {
     let (schema, diagnostics) = field("", "[len(x)]bool", "var x [3]int");
     assert_eq!(schema, json!({"type": "array", "items": {"type": "boolean"}}));
     assert!(diagnostics.is_empty());
+}
+
+#[test]
+fn inlining_cannot_give_a_value_two_types() {
+    let errors = |go: &str| spec_with(go, &Options::default()).1;
+    let scalar = "type S struct {\nm.Time `json:\",inline\"`\n}";
+    assert_eq!(errors(scalar), ["conflicting-types@m.Time `json:\",inline\"`"]);
+    let shadowed = "type S struct {\nA int `json:\"a\"`\nI `json:\",inline\"`\n}\n\
+        type I struct {\nB string `json:\"a\"`\n}";
+    assert_eq!(errors(shadowed), ["conflicting-types@B string `json:\"a\"`"]);
+}
+
+#[test]
+fn a_method_hides_the_fields_only_with_the_right_results_and_a_type() {
+    let text = "type T int\nfunc (T) MarshalText() (string, error)";
+    assert_eq!(field("", "T", text).0["type"], "integer");
+    let untyped = "// +kubebuilder:validation:Type=\"\"\ntype T struct { A int `json:\"a\"` }\n\
+        func (T) MarshalJSON() ([]byte, error)";
+    assert_eq!(field("", "T", untyped).0["required"], json!(["a"]));
+}
+
+#[test]
+fn a_bound_may_have_separators_and_a_scope_may_be_empty() {
+    assert_eq!(field("// +kubebuilder:validation:Maximum=1_000", "int", "").0["maximum"], 1000);
+    let go = version("v1", "// +kubebuilder:resource:scope=\"\"", "type S int");
+    assert!(derive(&[("v1/a.go", &go)], &Options::default()).1.is_empty());
+}
+
+#[test]
+fn raw_json_is_not_taken_for_base64() {
+    let error = "unsupported-type@F []json.RawMessage `json:\"f\"`";
+    assert_eq!(field("", "[]json.RawMessage", "").1, [error]);
+    assert!(field("// +kubebuilder:validation:Schemaless", "json.RawMessage", "").1.is_empty());
 }

@@ -75,9 +75,26 @@ impl<'a, 'run> Deriver<'a, 'run> {
     /// The schema of a kind.
     pub fn root(&mut self, decl: TypeDecl<'a>) -> Flat {
         self.path = vec![(decl.name().to_owned(), String::new())];
-        let schema = Arc::new(self.declared(&decl.named()).finish());
+        let mut schema = Arc::new(self.declared(&decl.named()).finish());
+        let flat = self.flatten(&mut schema, decl);
         self.path.clear();
-        self.flattener.flatten(&schema)
+        flat
+    }
+
+    /// Merges the schema of a declaration. Only inlining can bring two types to one value.
+    fn flatten(&mut self, schema: &mut Arc<Schema>, decl: TypeDecl<'a>) -> Flat {
+        let flat = self.flattener.flatten(schema);
+        for ([first, second], origin) in std::mem::take(&mut self.flattener.conflicts) {
+            let message =
+                format!("inlining makes one value both {} and {}", first.name(), second.name());
+            let error = Diagnostic::error("conflicting-types", message)
+                .at(decl.package().model().locate(origin).unwrap_or_else(|| decl.location()))
+                .help("give the field a JSON name of its own");
+            self.report(decl.package(), error);
+            // Or each use of the type would meet the conflict again.
+            *schema = Arc::clone(&flat.schema);
+        }
+        flat
     }
 
     /// Records an error with the path from the kind, or a warning if it is about a root package.
@@ -222,8 +239,8 @@ impl<'a, 'run> Deriver<'a, 'run> {
             .map_or_else(|| self.declared(named), Draft::from);
         self.open.pop();
         let outline = (draft.own.ty, draft.own.format.clone());
-        let schema = Arc::new(draft.finish());
-        let target = Target { flat: self.flattener.flatten(&schema).schema, schema };
+        let mut schema = Arc::new(draft.finish());
+        let target = Target { flat: self.flatten(&mut schema, named.decl).schema, schema };
         let derived = Derived {
             target,
             outline,
@@ -242,24 +259,24 @@ impl<'a, 'run> Deriver<'a, 'run> {
         let site = Site { package: decl.package(), location: decl.scope.locate(decl.spec.ty.span) };
         // A type that marshals itself gets no description.
         let marshals_json = marshals(&ty, "MarshalJSON");
-        let draft =
-            if marshals_json && (markers.has(MarkerId::Type) || markers.has(MarkerId::K8sEnum)) {
-                Ok(Draft::default())
-            } else if !marshals_json && marshals(&ty, "MarshalText") {
-                Ok(Schema::of(SchemaType::String).into())
-            } else if decl.is("time", "Time") {
-                let error = Diagnostic::error("unsupported-type", "`time.Time` has no schema")
-                    .at(decl.location());
-                Err(error.help("use metav1.Time"))
-            } else {
-                let draft = named.definition().and_then(|definition| match &definition {
-                    Type::Struct(fields) => Ok(self.object(fields, Some((decl, &markers))).into()),
-                    _ => self.draft(&definition, &site),
-                });
-                let description =
-                    description(decl.scope, decl.doc(), self.options.max_description_length);
-                draft.map(|draft| Draft { own: Schema { description, ..draft.own }, ..draft })
-            };
+        let has_type = markers.all(MarkerId::Type).last().is_some_and(|marker| marker.value != "");
+        let draft = if marshals_json && (has_type || markers.has(MarkerId::K8sEnum)) {
+            Ok(Draft::default())
+        } else if !marshals_json && marshals(&ty, "MarshalText") {
+            Ok(Schema::of(SchemaType::String).into())
+        } else if decl.is("time", "Time") {
+            let error = Diagnostic::error("unsupported-type", "`time.Time` has no schema")
+                .at(decl.location());
+            Err(error.help("use metav1.Time"))
+        } else {
+            let draft = named.definition().and_then(|definition| match &definition {
+                Type::Struct(fields) => Ok(self.object(fields, Some((decl, &markers))).into()),
+                _ => self.draft(&definition, &site),
+            });
+            let description =
+                description(decl.scope, decl.doc(), self.options.max_description_length);
+            draft.map(|draft| Draft { own: Schema { description, ..draft.own }, ..draft })
+        };
         draft.map_err(|error| self.report(site.package, error)).map_or_else(
             |()| Draft::default(),
             |mut draft| {
@@ -310,6 +327,7 @@ fn scalar(basic: Basic) -> Option<Schema> {
 /// Whether a type has a method of this name that returns bytes and an error.
 fn marshals(ty: &Type, method: &str) -> bool {
     ty.find_method(method).is_some_and(|method| {
-        method.syntax.parameters.is_empty() && method.syntax.results.len() == 2
+        method.syntax.parameters.is_empty()
+            && matches!(method.results().as_deref(), Ok([Type::Slice(_), Type::Interface { .. }]))
     })
 }

@@ -180,7 +180,11 @@ fn resource(versions: &[Versioned], diagnostics: &mut Vec<Diagnostic>) -> Resour
     for version in versions {
         let markers = version.markers.all(MarkerId::Resource);
         let parsed = markers.filter_map(|marker| {
-            Some((marker, marker.parse().map_err(|error| diagnostics.push(error)).ok()?))
+            let mut stated = marker.clone();
+            if stated.value["scope"] == "" {
+                stated.value["scope"] = "Namespaced".into();
+            }
+            Some((marker, stated.parse().map_err(|error| diagnostics.push(error)).ok()?))
         });
         stated.extend(
             parsed

@@ -90,6 +90,11 @@ impl<'a> Package<'a> {
         self.source
     }
 
+    /// The model that it is part of.
+    pub(crate) fn model(&self) -> &'a Model<'a> {
+        self.model
+    }
+
     /// Its files, sorted by name.
     pub fn files(&'a self) -> impl Iterator<Item = FileScope<'a>> {
         (0..self.files.len()).map(|index| FileScope::new(self, index))

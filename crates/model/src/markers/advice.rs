@@ -166,6 +166,7 @@ fn unknown(name: &str, families: &[Family]) -> Option<Diagnostic> {
         meant.and_then(|meant| DEFINITIONS.iter().find(|definition| definition.name == meant));
     let family = meant.map_or(is_ours.then_some(Family::Crd), |meant| Some(meant.family))?;
     let help = match meant.map(|meant| meant.name) {
+        Some(_) if name.starts_with(' ') => "remove the space after `+`".to_owned(),
         Some(meant) if stems.contains(&meant) => {
             format!("the form is `{}`", registry::named(meant)?.usage())
         }
@@ -174,7 +175,7 @@ fn unknown(name: &str, families: &[Family]) -> Option<Diagnostic> {
         {
             format!("did you mean `{}`?", last_word(meant))
         }
-        Some(meant) => format!("did you mean `{meant}`?"),
+        Some(meant) => format!("did you mean `+{meant}`?"),
         None => "`typekube controller-gen crd -w` lists the markers".to_owned(),
     };
     let warning =

@@ -3,7 +3,7 @@
 use serde_json::{Map, Number, Value};
 use typekube_syntax::{MAX_NESTING, literal};
 
-use super::scanner::Scanner;
+use super::scanner::{Scanner, float};
 use crate::suggest;
 
 /// What follows a marker's name.
@@ -217,11 +217,9 @@ impl Parser<'_> {
             Shape::Int => {
                 self.scanner.number().and_then(|text| text.parse::<i64>().ok()).map(Value::from)
             }
-            Shape::Number => self
-                .scanner
-                .number()
-                .and_then(|text| json_number(text.parse().ok()?))
-                .map(Value::from),
+            Shape::Number => {
+                self.scanner.number().and_then(|text| json_number(float(text)?)).map(Value::from)
+            }
             Shape::String => Some(self.string(&[',', ';', '}'])?.into()),
             Shape::List(item) => Some(self.list(item)?.into()),
             Shape::Map => Some(self.map()?.into()),
@@ -332,7 +330,9 @@ fn guess(mut scanner: Scanner, depth: usize) -> Result<Shape, String> {
     let is_whole = digits.bytes().all(|byte| byte.is_ascii_digit());
     let is_bad_octal = is_whole && digits.starts_with('0') && digits.contains(['8', '9']);
     Ok(match scanner.peek() {
-        None | Some(',' | ';' | '}') if !is_bad_octal && !number.starts_with('+') => {
+        None | Some(',' | ';' | '}')
+            if !is_bad_octal && !number.starts_with('+') && !number.contains('_') =>
+        {
             if is_whole {
                 Shape::Int
             } else {

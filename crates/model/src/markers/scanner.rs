@@ -49,8 +49,10 @@ impl<'a> Scanner<'a> {
 
     /// A decimal number with its sign, if one is next.
     pub fn number(&mut self) -> Option<&'a str> {
-        let digits =
-            |text: &'a str| text.trim_start_matches(|character: char| character.is_ascii_digit());
+        let digits = |text: &'a str| match text.starts_with('_') {
+            true => text,
+            false => text.trim_start_matches(|next: char| next.is_ascii_digit() || next == '_'),
+        };
         let text = self.rest.trim_ascii_start();
         let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
         let mut rest = digits(unsigned);
@@ -59,9 +61,14 @@ impl<'a> Scanner<'a> {
             rest = digits(exponent.strip_prefix(['-', '+']).unwrap_or(exponent));
         }
         let number = &text[..text.len() - rest.len()];
-        number.parse::<f64>().is_ok_and(f64::is_finite).then(|| {
+        float(number).map(|_| {
             self.rest = rest;
             number
         })
     }
+}
+
+/// The value of a number. Go lets `_` part the digits of a float, but not those of an int.
+pub fn float(number: &str) -> Option<f64> {
+    number.replace('_', "").parse().ok().filter(|value: &f64| value.is_finite())
 }

@@ -83,8 +83,10 @@ fn a_misspelt_marker_gets_the_nearest_name() {
     for (marker, help) in [
         ("kubebuilder:validation:maxLength=20", "did you mean `MaxLength`?"),
         ("kubebuilder:validation:items:MinLenght=1", "did you mean `MinLength`?"),
-        ("kubebuilder:Enum=a", "did you mean `kubebuilder:validation:Enum`?"),
-        ("kubebuidler:printcolumn:name=a", "did you mean `kubebuilder:printcolumn`?"),
+        ("kubebuilder:Enum=a", "did you mean `+kubebuilder:validation:Enum`?"),
+        ("kubebuidler:printcolumn:name=a", "did you mean `+kubebuilder:printcolumn`?"),
+        ("kubebuilder:validation:nullable", "did you mean `+nullable`?"),
+        (" optional", "remove the space after `+`"),
         ("Optional", "did you mean `optional`?"),
         ("optional for now", "the form is `+optional`"),
     ] {
