@@ -4,19 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use elsa::sync::FrozenMap;
-use rustc_hash::FxHashMap;
 use typekube_syntax::{Diagnostic, literal};
 
 use super::deriver::{Deriver, View};
 use crate::markers::MarkerId;
-use crate::{Basic, Constant, Package, Type, TypeDecl};
+use crate::{Basic, Type, TypeDecl};
 
 /// What has been found so far.
-#[derive(Default)]
-pub struct Enums<'a> {
-    constants: FrozenMap<&'a Package<'a>, Box<FxHashMap<TypeDecl<'a>, Vec<Constant<'a>>>>>,
-    by_type: FrozenMap<TypeDecl<'a>, Box<Option<Enum<'a>>>>,
-}
+pub type Enums<'a> = FrozenMap<TypeDecl<'a>, Box<Option<Enum<'a>>>>;
 
 pub struct Enum<'a> {
     /// Sorted as their Go literals are.
@@ -33,13 +28,13 @@ impl<'a> Deriver<'a> {
             other => other,
         };
         let Type::Named(named) = &ty else { return Ok(None) };
-        if let Some(known) = self.enums.by_type.get(&named.decl) {
+        if let Some(known) = self.enums.get(&named.decl) {
             return Ok(known.as_ref());
         }
         let is_enum = self.tags_of(named.decl).has(MarkerId::OpenApiEnum)
             && ty.underlying()? == Type::Basic(Basic::String);
         let found = is_enum.then(|| self.collect_enum(named.decl)).transpose()?;
-        Ok(self.enums.by_type.insert(named.decl, Box::new(found)).as_ref())
+        Ok(self.enums.insert(named.decl, Box::new(found)).as_ref())
     }
 
     fn collect_enum(&self, decl: TypeDecl<'a>) -> Result<Enum<'a>, Diagnostic> {
@@ -48,11 +43,7 @@ impl<'a> Deriver<'a> {
             View::Generator { inputs, .. } => inputs.iter().copied().collect(),
         };
         let mut by_literal: BTreeMap<String, (&str, String, &str)> = BTreeMap::new();
-        for constant in packages
-            .into_iter()
-            .filter_map(|package| self.constants_of(package).get(&decl))
-            .flatten()
-        {
+        for constant in packages.into_iter().flat_map(|package| package.constants_of(decl)) {
             let Some(value) = constant.value()?.as_str() else { continue };
             let found = (value, constant.tags().lines().join(" "), constant.name());
             let kept = by_literal.entry(literal::quote(value)).or_insert_with(|| found.clone());
@@ -70,21 +61,6 @@ impl<'a> Deriver<'a> {
             description.splice(..0, [String::new(), "Possible enum values:".to_owned()]);
         }
         Ok(Enum { values: by_literal.values().map(|(value, ..)| *value).collect(), description })
-    }
-
-    fn constants_of(
-        &self,
-        package: &'a Package<'a>,
-    ) -> &FxHashMap<TypeDecl<'a>, Vec<Constant<'a>>> {
-        self.enums.constants.get(package).unwrap_or_else(|| {
-            let mut by_type: FxHashMap<_, Vec<_>> = FxHashMap::default();
-            for (decl, constant) in
-                package.constants().filter_map(|constant| Some((constant.named_type()?, constant)))
-            {
-                by_type.entry(decl).or_default().push(constant);
-            }
-            self.enums.constants.insert(package, Box::new(by_type))
-        })
     }
 }
 

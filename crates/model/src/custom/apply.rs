@@ -59,9 +59,7 @@ impl<'a> Deriver<'a, '_> {
             .filter(is_string)
             .ok_or_else(|| marker.error("`+k8s:enum` is for a string type"))?;
         let mut values = Vec::new();
-        for constant in
-            decl.package().constants().filter(|constant| constant.named_type() == Some(decl))
-        {
+        for constant in decl.package().constants_of(decl) {
             if constant.is_string_literal() {
                 values.push(constant.value()?.to_json());
             } else {

@@ -19,6 +19,7 @@ pub struct Package<'a> {
     constants: IndexMap<&'a str, ConstantEntry<'a>, FxBuildHasher>,
     /// By the name of the receiver's type.
     methods: FxHashMap<&'a str, Vec<(usize, &'a Function)>>,
+    constants_by_type: OnceLock<FxHashMap<TypeDecl<'a>, Vec<Constant<'a>>>>,
     /// What each derivation has read from its comments.
     pub(crate) model_package: OnceLock<Option<&'a str>>,
     pub(crate) custom_settings: OnceLock<crate::custom::Settings>,
@@ -70,6 +71,7 @@ impl<'a> Package<'a> {
             types,
             constants,
             methods,
+            constants_by_type: OnceLock::new(),
             model_package: OnceLock::new(),
             custom_settings: OnceLock::new(),
         }
@@ -113,6 +115,21 @@ impl<'a> Package<'a> {
     /// Its constants, in the order of their declaration.
     pub fn constants(&'a self) -> impl Iterator<Item = Constant<'a>> {
         self.constants.values().map(|entry| Constant::new(self, entry))
+    }
+
+    /// Those of its constants that have the type `decl`.
+    pub fn constants_of(&'a self, decl: TypeDecl<'a>) -> &'a [Constant<'a>] {
+        // Finding a type may load a package, so it must not happen under the lock.
+        let by_type = self.constants_by_type.get().unwrap_or_else(|| {
+            let mut by_type: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            for constant in self.constants() {
+                if let Some(decl) = constant.named_type() {
+                    by_type.entry(decl).or_default().push(constant);
+                }
+            }
+            self.constants_by_type.get_or_init(|| by_type)
+        });
+        by_type.get(&decl).map_or(&[], Vec::as_slice)
     }
 
     /// The constant of this name.
