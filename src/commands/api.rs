@@ -82,9 +82,6 @@ impl Args {
         stock: &[&'a Package<'a>],
         report: &mut Report,
     ) -> Result<Catalog, Vec<Diagnostic>> {
-        let custom: Vec<_> =
-            packages.iter().copied().filter(|package| catalog::has_custom_kinds(package)).collect();
-        report.extend(super::check_markers(&custom, self.custom_kinds.families()));
         let options = custom::Options {
             embedded_object_meta: self.generate_embedded_object_meta,
             // These two only turn refusals off, so they change no schema that a CRD could have.
@@ -94,6 +91,10 @@ impl Args {
         };
         let (catalog, diagnostics) = catalog::derive(packages, stock, &options);
         report.extend(diagnostics);
+        // This comes second, since an error that was met above has its path from the kind.
+        let custom: Vec<_> =
+            packages.iter().copied().filter(|package| catalog::has_custom_kinds(package)).collect();
+        report.extend(super::check_markers(&custom, self.custom_kinds.families()));
         if report.has_errors() { Err(Vec::new()) } else { Ok(catalog) }
     }
 }

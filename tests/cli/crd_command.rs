@@ -94,3 +94,13 @@ fn only_the_native_command_remarks_on_finding_no_kind() {
     project.run("crd").says(0, &["warning[no-kinds]"]);
     assert_eq!(project.ok("controller-gen crd output:stdout"), "");
 }
+
+#[test]
+fn a_malformed_marker_has_the_path_to_its_field() {
+    let project = project("// +kubebuilder:validation:MaxLength=x\nSign string `json:\"sign\"`");
+    let marked = "// +kubebuilder:object:root=true\ntype Bed";
+    project.write("types.go", &project.read("types.go").replace("type Bed", marked));
+    for command in ["crd", "controller-gen crd", "openapi"] {
+        project.run(command).says(1, &["types.go:9", "reached by Bed.sign"]);
+    }
+}

@@ -62,3 +62,11 @@ fn one_run_reports_every_error_and_writes_nothing() {
     assert!(!project.has("out"));
     project.run("openapi-gen ./v1").says(1, &["`--output-dir` is missing"]);
 }
+
+#[test]
+fn a_package_tag_outside_doc_go_gets_a_warning() {
+    let project = Project::new(&[("v1/types.go", DOC.1)]);
+    project.run(ARGUMENTS).says(0, &["warning[misplaced-marker]", "v1/types.go:1", "to doc.go"]);
+    project.write(DOC.0, DOC.1);
+    project.ok(ARGUMENTS);
+}

@@ -104,6 +104,7 @@ impl<'a> Deriver<'a> {
     /// As much of a definition as can be made.
     pub(super) fn derive(&self, named: &Named<'a>, errors: &mut Errors) -> Definition<'a> {
         let (tags, ty) = (self.tags_of(named.decl), Type::Named(named.clone()));
+        self.advise("", &tags, named.decl.package(), errors);
         let mut fail = |error| errors.push((String::new(), error));
         let fields = match named.underlying() {
             Ok(Type::Struct(fields)) => Some(fields),
@@ -137,6 +138,7 @@ impl<'a> Deriver<'a> {
     ) -> Object<'a> {
         let mut properties = Vec::new();
         for member in self.members(fields, owner, errors) {
+            self.advise(&member.name, &member.tags, member.owner, errors);
             let mut inner = Errors::new();
             match self.property(&member, &mut inner, depth) {
                 Ok(property) => properties.push(property),
@@ -147,6 +149,14 @@ impl<'a> Deriver<'a> {
             );
         }
         Object { properties }
+    }
+
+    /// Adds the warnings about a comment that the user can change. openapi-gen has none.
+    fn advise(&self, field: &str, tags: &Tags, package: &Package, errors: &mut Errors) {
+        if matches!(self.view, View::Wire) && !package.source().in_module_cache() {
+            let warnings = extensions::unknown_values(tags).into_iter();
+            errors.extend(warnings.map(|warning| (field.to_owned(), warning)));
+        }
     }
 
     fn property(

@@ -1,6 +1,7 @@
 //! The markers that become `x-kubernetes-…` keys.
 
 use rustc_hash::FxHashSet;
+use typekube_syntax::Diagnostic;
 
 use super::deriver::Deriver;
 use super::members::{Role, is_switched_off};
@@ -40,6 +41,23 @@ pub fn of<'a>(tags: &Tags<'a>) -> Vec<Extension<'a>> {
     let mut seen = FxHashSet::default();
     extensions.retain(|extension| seen.insert(extension.name));
     extensions
+}
+
+/// A warning for each list or map type that no server knows. It is published all the same.
+pub fn unknown_values(tags: &Tags) -> Vec<Diagnostic> {
+    const KNOWN: [(MarkerId, &[&str]); 3] = [
+        (MarkerId::ListType, &["atomic", "set", "map"]),
+        (MarkerId::MapType, &["atomic", "granular"]),
+        (MarkerId::StructType, &["atomic", "granular"]),
+    ];
+    let mut warnings = Vec::new();
+    for (id, known) in KNOWN {
+        warnings.extend(tags.values(id).filter(|value| !known.contains(value)).map(|value| {
+            tags.warning("invalid-marker", value, format!("`{value}` is no `{}`", id.name()))
+                .help(format!("there are {}", known.join(", ")))
+        }));
+    }
+    warnings
 }
 
 impl<'a> Deriver<'a> {

@@ -117,3 +117,9 @@ fn every_error_is_reported_with_its_path() {
         ]
     );
 }
+
+#[test]
+fn a_list_type_that_no_server_knows_is_pointed_out() {
+    let found = derive("type T struct {\n// +listType=Set\nA []int\n}").unwrap_err();
+    assert_eq!(found, ["reached by T.A: `Set` is no `listType`"]);
+}

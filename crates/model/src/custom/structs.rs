@@ -24,26 +24,22 @@ impl<'a> Deriver<'a, '_> {
     ) -> Schema {
         let mut schema = Schema::of(SchemaType::Object);
         for field in fields.fields() {
-            let package = field.scope().package;
+            let (package, json) = (field.scope().package, field.json());
+            let owner = declared.map_or("struct", |(decl, _)| decl.name());
+            let name = json.as_ref().map_or(field.name(), JsonTag::name);
+            self.path.push((name.to_owned(), format!("{owner}.{}", field.name())));
             let markers = self.markers(package, |family| field.markers(family));
             let is_ignored = self.options.ignore_unexported_fields
                 && !field.is_embedded()
                 && !is_exported(field.name());
-            let json = field.json();
-            if is_ignored
-                || json.as_ref().is_some_and(|json| json.text() == "-")
-                || !self.is_switched_on(&markers)
-            {
-                continue;
-            }
-            let owner = declared.map_or("struct", |(decl, _)| decl.name());
-            let name = json.as_ref().map_or(field.name(), JsonTag::name);
-            self.path.push((name.to_owned(), format!("{owner}.{}", field.name())));
-            let added = json
-                .ok_or_else(|| missing_tag(&field))
-                .and_then(|json| self.add_field(&mut schema, &field, &json, &markers));
-            if let Err(error) = added {
-                self.report(package, error);
+            let is_hidden = is_ignored || json.as_ref().is_some_and(|json| json.text() == "-");
+            if !is_hidden && self.is_switched_on(&markers) {
+                let added = json
+                    .ok_or_else(|| missing_tag(&field))
+                    .and_then(|json| self.add_field(&mut schema, &field, &json, &markers));
+                if let Err(error) = added {
+                    self.report(package, error);
+                }
             }
             self.path.pop();
         }

@@ -58,6 +58,11 @@ impl<'a> Tags<'a> {
         Diagnostic { location: self.locate(part), ..Diagnostic::error("invalid-marker", message) }
     }
 
+    /// A warning at the line that `part` is a slice of.
+    pub fn warning(&self, rule: &'static str, part: &str, message: String) -> Diagnostic {
+        Diagnostic { location: self.locate(part), ..Diagnostic::warning(rule, message) }
+    }
+
     fn locate(&self, part: &str) -> Option<Location> {
         let source = &self.scope?.syntax.source;
         let offset = source.span_of(part)?.start();
@@ -85,6 +90,24 @@ impl<'a> Package<'a> {
         let lines =
             scope.syntax.comments.iter().flat_map(|group| group.lines(&scope.syntax.source));
         Tags { scope: Some(scope), lines: lines.collect() }
+    }
+
+    /// A warning for each `id` that is above `package` in another file, unless doc.go has one.
+    pub fn stray_tags(&'a self, id: MarkerId) -> Vec<Diagnostic> {
+        let mut warnings = Vec::new();
+        if self.tags().has(id) {
+            return warnings;
+        }
+        for scope in self.files() {
+            for &group in scope.comments_between(0, scope.syntax.package.start()) {
+                let tags = Tags::of(scope, Some(group));
+                warnings.extend(tags.values(id).map(|value| {
+                    let message = format!("`+{}` has no effect here", id.name());
+                    tags.warning("misplaced-marker", value, message).help("move it to doc.go")
+                }));
+            }
+        }
+        warnings
     }
 }
 
