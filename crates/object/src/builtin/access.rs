@@ -1,0 +1,63 @@
+//! Service accounts, roles and bindings.
+
+use serde_json::Value;
+
+use super::cells::{AGE, NAME, text, wide};
+use super::check::Check;
+use super::json::Json;
+use crate::field::Path;
+use crate::names;
+use crate::rules::Rules;
+
+const RBAC_GROUP: &str = "rbac.authorization.k8s.io";
+
+pub const SERVICE_ACCOUNT: Rules = Rules {
+    columns: &[NAME, text("Secrets", |account| account.items("/secrets").len().into()), AGE],
+    ..Rules::PLAIN
+};
+
+pub const ROLE: Rules =
+    Rules { name: names::path_segment, creates_on_update: true, ..Rules::PLAIN };
+
+pub const BINDING: Rules = Rules {
+    default: |binding| {
+        binding.fill("/roleRef/apiGroup", RBAC_GROUP);
+        let people = binding
+            .each("/subjects")
+            .filter(|subject| matches!(subject.text("/kind"), "User" | "Group"));
+        people.for_each(|subject| subject.fill("/apiGroup", RBAC_GROUP));
+    },
+    validate: |binding, old, errors| {
+        let mut binding = Check { value: binding, path: &Path::Root, errors };
+        binding.within("roleRef", |role| _ = role.required("name"));
+        if old.is_some_and(|old| old["roleRef"] != binding.value["roleRef"]) {
+            binding.invalid("roleRef", "cannot change roleRef");
+        }
+    },
+    columns: &[
+        NAME,
+        text("Role", |binding| {
+            format!("{}/{}", binding.text("/roleRef/kind"), binding.text("/roleRef/name")).into()
+        }),
+        AGE,
+        wide("Users", |binding| subjects(binding, "User")),
+        wide("Groups", |binding| subjects(binding, "Group")),
+        wide("ServiceAccounts", |binding| subjects(binding, "ServiceAccount")),
+    ],
+    ..ROLE
+};
+
+fn subjects(binding: &Value, kind: &str) -> Value {
+    let name = |subject: &Value| match kind {
+        "ServiceAccount" => format!("{}/{}", subject.text("/namespace"), subject.text("/name")),
+        _ => subject.text("/name").to_owned(),
+    };
+    binding
+        .items("/subjects")
+        .iter()
+        .filter(|subject| subject["kind"] == kind)
+        .map(name)
+        .collect::<Vec<_>>()
+        .join(", ")
+        .into()
+}
