@@ -58,7 +58,6 @@ impl Args {
     }
 
     /// As [`Self::load`], with the kinds that every server has. It needs no kinds, and no module.
-    #[allow(dead_code)]
     pub fn load_served(&self, report: &mut Report) -> Result<Served, Vec<Diagnostic>> {
         let loader = Loader::new(&super::here()?, Some(TAGS)).with_spares(catalog::SPARES);
         let loader = Box::leak(Box::new(loader));

@@ -7,6 +7,7 @@ pub mod explain;
 pub mod json_schema;
 pub mod link;
 pub mod openapi;
+pub mod patch;
 pub mod swagger_docs;
 
 use std::path::{Path, PathBuf};

@@ -12,6 +12,7 @@ mod link;
 mod markers_page;
 mod openapi;
 mod openapi_gen;
+mod patch;
 mod project;
 mod swagger_docs;
 mod warnings;

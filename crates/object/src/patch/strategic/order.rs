@@ -52,8 +52,10 @@ pub fn arrange(
             None => others.push((old.unwrap_or(usize::MAX), item)),
         }
     }
-    named.sort_by_key(|(new, ..)| *new);
-    others.sort_by_key(|(old, _)| *old);
+    // A directive is left in a list that came whole with a new item.
+    let is_deletion = |item: &Value| item[PATCH] == "delete";
+    named.sort_by_key(|(new, _, item)| if is_deletion(item) { usize::MAX } else { *new });
+    others.sort_by_key(|(old, item)| if is_deletion(item) { usize::MAX } else { *old });
     let mut others = others.into_iter().peekable();
     for (_, old, item) in named {
         while let Some((_, other)) = others.next_if(|(other, _)| Some(*other) < old) {
