@@ -65,6 +65,12 @@ impl Report {
         self.exit_code = Some(code);
     }
 
+    /// Prints the warnings so far, for a command that goes on for long.
+    pub fn flush(&mut self) {
+        let _ = self.print();
+        self.diagnostics.clear();
+    }
+
     pub fn finish(self) -> ExitCode {
         if !self.diagnostics.is_empty() {
             // With standard error gone there is no one to tell.

@@ -31,7 +31,6 @@ pub struct Api {
 }
 
 /// What a server for some packages holds.
-#[allow(dead_code)]
 pub struct Served {
     pub catalog: Catalog,
     pub release: Release,

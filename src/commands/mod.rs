@@ -8,6 +8,7 @@ pub mod json_schema;
 pub mod link;
 pub mod openapi;
 pub mod patch;
+pub mod serve;
 pub mod swagger_docs;
 
 use std::path::{Path, PathBuf};

@@ -74,6 +74,22 @@ impl Catalog {
         }
     }
 
+    /// Stops serving the CRD of a name, in all its versions.
+    pub fn remove_crd(&mut self, name: &str) {
+        let definitions = Arc::make_mut(&mut self.definitions);
+        Arc::make_mut(&mut self.resources).retain(|_, resources| {
+            resources.retain(|_, resource| {
+                let goes = resource.crd.as_ref().is_some_and(|crd| crd.metadata.name == name);
+                if goes {
+                    definitions.remove(&resource.kind.definition);
+                    definitions.remove(&resource.list.definition);
+                }
+                !goes
+            });
+            !resources.is_empty()
+        });
+    }
+
     /// The versions that have a resource, sorted by name.
     pub fn group_versions(&self) -> impl Iterator<Item = &GroupVersion> {
         self.resources.keys()

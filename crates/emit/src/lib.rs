@@ -9,4 +9,5 @@ pub mod openapi_gen;
 pub mod rbac;
 pub mod swagger_doc;
 pub mod webhook;
-pub mod yaml;
+
+pub use typekube_yaml as yaml;

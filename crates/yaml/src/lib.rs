@@ -1,4 +1,4 @@
-//! YAML as controller-gen writes it: the bytes that go-yaml v2 gives for a JSON value.
+//! YAML as controller-gen and kube-apiserver write it: the bytes that go-yaml v2 gives for a JSON value.
 
 mod implicit;
 mod key_order;
@@ -25,7 +25,7 @@ pub fn write(out: &mut String, value: &Value) {
 }
 
 /// As [`write`], where the first keys whose values are null get `schemas` instead, in order.
-pub(crate) fn write_with_schemas(out: &mut String, value: &Value, schemas: &[&Arc<Schema>]) {
+pub fn write_with_schemas(out: &mut String, value: &Value, schemas: &[&Arc<Schema>]) {
     let mut writer = Writer { line_start: out.len(), out, schemas, written: FxHashMap::default() };
     match value {
         Value::Object(entries) if !entries.is_empty() => writer.mapping(entries, 0),

@@ -1,0 +1,115 @@
+//! What is served at one moment: a catalog, and how each of its resources is read and written.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde_json::Value;
+use typekube_api::{Catalog, Resource};
+use typekube_object::{Status, Strategy};
+
+use crate::encoded::{Encoded, Reader, write_json};
+use crate::store::{Key, Record};
+
+/// It never changes: a change to a CRD makes a new one.
+#[derive(Default)]
+pub struct Api {
+    pub catalog: Catalog,
+    /// By the path of the version and the plural, such as `/apis/apps/v1/deployments`.
+    served: HashMap<String, Arc<Served>>,
+}
+
+/// One version of a resource.
+pub struct Served {
+    pub strategy: Strategy,
+    /// What the store calls the resource, in all its versions.
+    pub collection: Arc<str>,
+    reader: Reader,
+}
+
+impl Api {
+    /// The API of another catalog. Resources that are the same keep their compiled schemas.
+    pub fn with(&self, catalog: Catalog) -> Self {
+        let serve = |resource: &Arc<Resource>| {
+            let path = path_of(resource);
+            let kept = self.served.get(&path).filter(|old| Arc::ptr_eq(old.resource(), resource));
+            (path, kept.cloned().unwrap_or_else(|| Arc::new(Served::new(&catalog, resource))))
+        };
+        Self { served: catalog.resources().map(serve).collect(), catalog }
+    }
+
+    /// The resource at a path such as `/api/v1/pods`.
+    pub fn served(&self, path: &str) -> Option<&Arc<Served>> {
+        self.served.get(path)
+    }
+
+    /// Whether a resource is served just as it was by an earlier API.
+    pub fn still_serves(&self, served: &Arc<Served>) -> bool {
+        self.served(&path_of(served.resource())).is_some_and(|current| Arc::ptr_eq(current, served))
+    }
+}
+
+fn path_of(resource: &Resource) -> String {
+    format!("{}/{}", resource.group_version().path(), resource.plural)
+}
+
+impl Served {
+    pub fn new(catalog: &Catalog, resource: &Arc<Resource>) -> Self {
+        let strategy = Strategy::new(catalog, resource);
+        let collection = match strategy.collection() {
+            ("", plural) => plural.into(),
+            (group, plural) => format!("{plural}.{group}").into(),
+        };
+        Self { strategy, collection, reader: Reader::unique() }
+    }
+
+    pub fn resource(&self) -> &Arc<Resource> {
+        self.strategy.resource()
+    }
+
+    pub fn key(&self, namespace: &str, name: &str) -> Key {
+        Key::new(&self.collection, namespace, name)
+    }
+
+    /// What to store for an object of this version, in place of what was `stored`.
+    pub fn encode(&self, object: Value, stored: Option<&Value>) -> Arc<Encoded> {
+        let object = self.strategy.store(object, stored);
+        let encoded = Encoded::new(&object);
+        if self.strategy.reads_verbatim(&object, Some(&self.strategy)) {
+            encoded.mark_verbatim_for(self.reader);
+        }
+        encoded
+    }
+
+    /// A record as this version shows it.
+    pub fn read(&self, record: &Record) -> Result<Value, Status> {
+        Ok(self.read_for_update(record)?.0)
+    }
+
+    /// The same, and the stored object too if that is another.
+    pub fn read_for_update(&self, record: &Record) -> Result<(Value, Option<Value>), Status> {
+        let stored = record.object.decode(record.revision)?;
+        if record.object.is_verbatim_for(self.reader) {
+            return Ok((stored, None));
+        }
+        let shown = self.strategy.read(stored.clone());
+        if shown == stored {
+            record.object.mark_verbatim_for(self.reader);
+            return Ok((shown, None));
+        }
+        Ok((shown, Some(stored)))
+    }
+
+    /// Appends a record as this version shows it, in JSON.
+    pub fn copy(&self, record: &Record, with_kind: bool, out: &mut Vec<u8>) -> Result<(), Status> {
+        if record.object.is_verbatim_for(self.reader) {
+            record.object.copy(record.revision, with_kind, out);
+            return Ok(());
+        }
+        let mut object = self.read(record)?;
+        if let Some(members) = object.as_object_mut().filter(|_| !with_kind) {
+            members.retain(|key, _| key != "kind" && key != "apiVersion");
+        }
+        write_json(out, &object);
+        Ok(())
+    }
+}

@@ -1,0 +1,59 @@
+//! From a socket to a verb: TLS, authentication, routes and media types.
+
+mod authentication;
+mod connection;
+pub mod media;
+pub mod query;
+pub mod reply;
+pub mod router;
+mod tls;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use hyper::body::Incoming;
+use hyper::{Method, Request};
+use tokio::sync::watch;
+use typekube_api::Release;
+use typekube_object::Status;
+
+pub use connection::accept;
+pub use tls::Tls;
+
+use self::authentication::{Caller, Certificate};
+use self::reply::Reply;
+use crate::registry::Registry;
+use crate::verbs;
+
+/// What all requests share.
+pub struct State {
+    pub registry: Registry,
+    #[allow(dead_code)]
+    pub release: Release,
+    /// Where clients reach the server.
+    #[allow(dead_code)]
+    pub address: SocketAddr,
+    /// The administrator's bearer token.
+    pub token: String,
+    pub stopping: watch::Sender<bool>,
+}
+
+/// Answers any request.
+async fn answer(
+    state: Arc<State>,
+    certificate: Certificate,
+    request: Request<Incoming>,
+) -> Result<Reply, Status> {
+    let caller = authentication::identify(certificate, request.headers(), &state.token)?;
+    let path = request.uri().path();
+    let is_health = matches!(path.trim_end_matches('/'), "/healthz" | "/livez" | "/readyz");
+    let is_public = is_health || path.trim_end_matches('/') == "/version";
+    if caller == Caller::Anonymous && !(is_public && request.method() == Method::GET) {
+        return Err(authentication::forbid_anonymous(request.method(), request.uri()));
+    }
+    if is_health {
+        return Ok(reply::text("ok"));
+    }
+    let api = state.registry.api();
+    verbs::answer(state, api, request).await
+}

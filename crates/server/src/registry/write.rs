@@ -1,0 +1,144 @@
+//! Creates and updates. Each works on what it read, and starts again if that has changed meanwhile.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use tokio::sync::MutexGuard;
+use typekube_api::Verb;
+use typekube_object::{Document, Reason, Status};
+
+use super::{Intent, Object, Registry, definitions, deletion, metadata};
+use crate::api::Served;
+use crate::store::{FIRST_REVISION, Record, Write};
+
+/// How many generated names may turn out to be taken.
+const NAME_ATTEMPTS: usize = 8;
+
+impl Registry {
+    pub async fn create(
+        &self,
+        served: &Served,
+        document: Document,
+        intent: &mut Intent<'_>,
+    ) -> Result<Object, Status> {
+        let _creating = self.creating.read().await;
+        let _allocating = self.allocation_turn(served).await;
+        if metadata(&document.value, "name").is_empty() {
+            for _ in 1..NAME_ATTEMPTS {
+                match self.try_create(served, document.clone(), intent).await {
+                    Err(status) if status.reason == Reason::AlreadyExists => {}
+                    outcome => return outcome,
+                }
+            }
+        }
+        self.try_create(served, document, intent).await
+    }
+
+    async fn try_create(
+        &self,
+        served: &Served,
+        document: Document,
+        intent: &mut Intent<'_>,
+    ) -> Result<Object, Status> {
+        let asked = ["name", "generateName"].map(|key| metadata(&document.value, key));
+        let asked = asked.into_iter().find(|name| !name.is_empty()).unwrap_or_default();
+        let admitted = self.admit_to_namespace(served, intent.namespace, asked);
+        let admitted = admitted.and_then(|()| self.admit_to_definition(served, asked));
+        let made = self.prepare(served, intent, |write| served.strategy.create(document, write));
+        // A body that cannot be read is refused before admission, and an invalid one after it.
+        let mut object = match made {
+            Err(status) if status.reason == Reason::BadRequest => Err(status),
+            made => admitted.and(made),
+        }?;
+        if !served.resource().verbs.contains(&Verb::Get) {
+            let why = "typekube keeps objects, and does not answer requests of this kind";
+            return Err(Status::forbidden(served.resource(), "", why));
+        }
+        if &*served.collection == definitions::COLLECTION {
+            self.check_names(&mut object)?;
+        }
+
+        let name = metadata(&object, "name").to_owned();
+        let taken = || Status::already_exists(served.resource(), &name);
+        let key = served.key(intent.namespace, &name);
+        // An object that is only presumed gives way to one that is written.
+        let expected = self.store.cache.get(&key).map(|record| record.revision);
+        if expected.is_some_and(|revision| revision != FIRST_REVISION) {
+            return Err(taken());
+        } else if intent.is_dry_run {
+            return Ok(Object::Loose(object));
+        }
+        let object = served.encode(object, None);
+        let revision =
+            self.commit(Write { key, expected, object: Some(Arc::clone(&object)) }).await?;
+        Ok(Object::Stored(Record { revision: revision.ok_or_else(taken)?, object }))
+    }
+
+    /// Replaces an object, or its subresource, by what `propose` makes of the current one. It is
+    /// `None` if there is no such object.
+    pub async fn update(
+        &self,
+        served: &Served,
+        intent: &mut Intent<'_>,
+        propose: impl Fn(&Value) -> Result<Document, Status>,
+    ) -> Result<Option<Object>, Status> {
+        let _allocating = self.allocation_turn(served).await;
+        let key = served.key(intent.namespace, intent.name);
+        while let Some(record) = self.store.cache.get(&key) {
+            let (old, stored) = served.read_for_update(&record)?;
+            let document = propose(&old)?;
+            let new = self
+                .prepare(served, intent, |write| served.strategy.update(document, &old, write))?;
+            let (key, expected) = (key.clone(), Some(record.revision));
+            if intent.is_dry_run {
+                return Ok(Some(Object::Loose(new)));
+            } else if deletion::is_released(served, &new) {
+                if self.commit(Write { key, expected, object: None }).await?.is_some() {
+                    self.after_removal(served).await?;
+                    return Ok(Some(Object::Loose(new)));
+                }
+            } else if new == old {
+                return Ok(Some(Object::Stored(record)));
+            } else {
+                let object = served.encode(new, Some(stored.as_ref().unwrap_or(&old)));
+                let write = Write { key, expected, object: Some(Arc::clone(&object)) };
+                if let Some(revision) = self.commit(write).await? {
+                    return Ok(Some(Object::Stored(Record { revision, object })));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Runs one of the strategy's pipelines.
+    pub(super) fn prepare(
+        &self,
+        served: &Served,
+        intent: &mut Intent,
+        pipeline: impl FnOnce(&mut typekube_object::Write) -> Result<Value, Status>,
+    ) -> Result<Value, Status> {
+        let peers = || {
+            let records = self.store.cache.all(&served.collection, "").records;
+            records.iter().filter_map(|(_, record)| served.read(record).ok()).collect()
+        };
+        let mut write = typekube_object::Write {
+            namespace: intent.namespace,
+            name: intent.name,
+            subresource: intent.subresource,
+            is_patch: intent.is_patch,
+            field_validation: intent.field_validation,
+            peers: Some(&peers),
+            warnings: Vec::new(),
+        };
+        let outcome = pipeline(&mut write);
+        intent.warnings = write.warnings;
+        outcome
+    }
+
+    async fn allocation_turn(&self, served: &Served) -> Option<MutexGuard<'_, ()>> {
+        match &*served.collection {
+            "services" | definitions::COLLECTION => Some(self.allocating.lock().await),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Starting and stopping.
+
+use std::future::Future;
+use std::io;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::Value;
+use tokio::runtime::{self, Runtime};
+use tokio::sync::watch;
+use typekube_api::{Catalog, Release};
+use typekube_object::Status;
+
+use crate::credentials::Credentials;
+use crate::data_dir::DataDir;
+use crate::http::{self, State, Tls};
+use crate::registry::Registry;
+use crate::store::Store;
+use crate::{Error, Given};
+
+/// Objects are walked by recursion. This is address space only, until a deep one arrives.
+const STACK_BYTES: usize = 64 << 20;
+
+/// How long the requests under way get to finish when the server stops.
+const PARTING: Duration = Duration::from_millis(250);
+
+/// The part of a server that needs no catalog. It mostly waits for the disk, so it can be laid while
+/// the catalog is derived.
+pub struct Foundation {
+    store: Store,
+    credentials: Credentials,
+    tls: Tls,
+    listener: TcpListener,
+    address: SocketAddr,
+    data_dir: Option<DataDir>,
+}
+
+/// A server whose port is open. Connections wait there until [`Self::run`].
+pub struct Server {
+    runtime: Runtime,
+    state: Arc<State>,
+    credentials: Credentials,
+    tls: Tls,
+    listener: tokio::net::TcpListener,
+    url: String,
+    _data_dir: Option<DataDir>,
+}
+
+impl Foundation {
+    /// Opens the port, and the data folder if there is one. Port 0 is that of the folder's last run
+    /// if it is free, so that the last kubeconfig still works, and otherwise any.
+    pub fn lay(address: SocketAddr, data_dir: Option<&Path>) -> Result<Self, Error> {
+        let data_dir = data_dir.map(DataDir::open).transpose()?;
+        let last_port =
+            data_dir.as_ref().and_then(DataDir::last_port).filter(|_| address.port() == 0);
+        let again = last_port.and_then(|port| TcpListener::bind((address.ip(), port)).ok());
+        let refused = |cause| Error::failed("listen on", address, cause);
+        let listener = again.map_or_else(|| TcpListener::bind(address), Ok).map_err(refused)?;
+        let address = listener.local_addr().map_err(refused)?;
+        let (credentials, store) = match &data_dir {
+            Some(folder) => {
+                folder.remember_port(address.port());
+                (folder.credentials()?, Store::embedded(&folder.store_file())?)
+            }
+            None => (Credentials::generate()?, Store::in_memory()),
+        };
+        let tls = Tls::new(&credentials.server(address.ip())?, &credentials.authority.certificate)?;
+        Ok(Self { store, credentials, tls, listener, address, data_dir })
+    }
+
+    /// The server of a catalog, and of the CRDs in the store.
+    pub fn serve(self, catalog: Catalog, release: Release) -> Result<Server, Error> {
+        let Self { store, credentials, tls, listener, mut address, data_dir } = self;
+        let failed = |cause| Error::failed("start", "the server", cause);
+        let mut runtime = runtime::Builder::new_multi_thread();
+        let runtime =
+            runtime.thread_stack_size(STACK_BYTES).enable_all().build().map_err(failed)?;
+        let listener = runtime.block_on(async {
+            listener.set_nonblocking(true)?;
+            tokio::net::TcpListener::from_std(listener)
+        });
+        let listener = listener.map_err(failed)?;
+
+        let registry = Registry::new(store, catalog);
+        let prepared = runtime.block_on(async {
+            registry.create_standard_namespaces().await?;
+            registry.resume_definitions().await
+        });
+        prepared.map_err(|cause| Error::failed("prepare", "the store", cause))?;
+
+        if address.ip().is_unspecified() {
+            address.set_ip(match address {
+                SocketAddr::V4(_) => Ipv4Addr::LOCALHOST.into(),
+                SocketAddr::V6(_) => Ipv6Addr::LOCALHOST.into(),
+            });
+        }
+        let (token, stopping) = (credentials.token.clone(), watch::Sender::new(false));
+        let state = Arc::new(State { registry, release, address, token, stopping });
+        let url = format!("https://{address}");
+        Ok(Server { runtime, state, credentials, tls, listener, url, _data_dir: data_dir })
+    }
+}
+
+impl Server {
+    /// Lists and serves a CRD object without storing it. One written through the API takes its place.
+    pub fn give(&self, definition: Value) -> Result<Given, Status> {
+        self.state.registry.give(definition)
+    }
+
+    /// Where clients reach it.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// The administrator's bearer token.
+    pub fn token(&self) -> &str {
+        &self.credentials.token
+    }
+
+    /// The administrator's settings for kubectl, secrets included.
+    pub fn kubeconfig(&self) -> String {
+        self.credentials.kubeconfig(&self.url)
+    }
+
+    /// Calls `ready`, and serves until the process is asked to end.
+    pub fn run(self, ready: impl FnOnce(&Self)) -> Result<(), Error> {
+        let ending = self.runtime.block_on(async { ending() });
+        let ending = ending.map_err(|cause| Error::failed("listen for", "signals", cause))?;
+        ready(&self);
+        let Self { runtime, state, tls, listener, .. } = self;
+        runtime.block_on(async {
+            let accepting = tokio::spawn(http::accept(listener, tls, Arc::clone(&state)));
+            ending.await;
+            accepting.abort();
+            state.stopping.send_replace(true);
+            // Each connection holds a receiver.
+            let _ = tokio::time::timeout(PARTING, state.stopping.closed()).await;
+        });
+        state.registry.store.backend.close();
+        runtime.shutdown_background();
+        Ok(())
+    }
+}
+
+#[cfg(unix)]
+fn ending() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    // Caught, a file that reaches its size limit fails the write and not the process.
+    drop(signal(SignalKind::from_raw(libc::SIGXFSZ))?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn ending() -> io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

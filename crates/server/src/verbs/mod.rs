@@ -1,0 +1,123 @@
+//! Requests for objects: one module for each kind of thing that can be asked.
+
+mod delete;
+mod list;
+mod options;
+mod present;
+mod watch;
+mod write;
+
+use std::sync::Arc;
+
+use hyper::Request;
+use hyper::body::{Body, Incoming};
+use hyper::header::USER_AGENT;
+use typekube_api::route::{Action, Route};
+use typekube_api::{Exchange, GroupVersion, Resource};
+use typekube_object::{Reason, Status};
+
+use self::present::Presenter;
+use crate::api::{Api, Served};
+use crate::http::State;
+use crate::http::media::{self, Encoding};
+use crate::http::query::Query;
+use crate::http::reply::{self, Reply};
+use crate::http::router::{self, Address};
+use crate::registry::Object;
+
+/// A request that has a route.
+struct Call<'a> {
+    state: &'a Arc<State>,
+    api: &'a Api,
+    served: &'a Arc<Served>,
+    route: Route<'a>,
+    address: &'a Address<'a>,
+    query: Query,
+    content_type: &'static str,
+    presenter: Presenter,
+    warnings: Vec<String>,
+}
+
+pub async fn answer(
+    state: Arc<State>,
+    api: Arc<Api>,
+    request: Request<Incoming>,
+) -> Result<Reply, Status> {
+    let (head, body) = request.into_parts();
+    let address = Address::parse(head.uri.path()).ok_or_else(router::not_found)?;
+    let (served, route) = router::route(&api, &head.method, &address)?;
+    if route.subresource.is_some_and(|below| !matches!(below.exchange, Exchange::Objects(_))) {
+        state.registry.get(served, &address.namespace, &address.name)?;
+        let message = format!("typekube runs no containers, so it has no {}", address.subresource);
+        return Err(Status::new(Reason::BadRequest, message));
+    }
+    let content_type = media::content_type(&route, &head.headers, !body.is_end_stream())?;
+    let (mut encoding, view) = media::negotiate(&route, &head.headers)?;
+    let query = Query::of(&head.uri);
+    let agent = head.headers.get(USER_AGENT).and_then(|agent| agent.to_str().ok());
+    let is_person = agent.is_some_and(|agent| {
+        ["curl", "Wget", "Mozilla"].iter().any(|name| agent.starts_with(name))
+    });
+    if encoding == Encoding::Json && query.flag("pretty").unwrap_or(is_person) {
+        encoding = Encoding::IndentedJson;
+    }
+
+    let presenter = Presenter::new(served, encoding, view, &query)?;
+    let warnings = deprecation(served.resource()).into_iter().collect();
+    let (state, api, address) = (&state, &*api, &address);
+    let mut call =
+        Call { state, api, served, route, address, query, content_type, presenter, warnings };
+    let outcome = call.perform(body).await;
+    let mut reply = outcome.unwrap_or_else(|status| reply::failure_as(&status, encoding));
+    reply::warn(&mut reply, &call.warnings);
+    Ok(reply)
+}
+
+impl Call<'_> {
+    async fn perform(&mut self, body: Incoming) -> Result<Reply, Status> {
+        match self.route.action {
+            Action::Get => self.get(),
+            Action::List if self.query.flag("watch") != Some(true) => self.list(),
+            Action::List | Action::Watch | Action::WatchList => self.watch(),
+            Action::Post => self.create(&media::read(body).await?).await,
+            Action::Put => self.update(&media::read(body).await?).await,
+            Action::Patch => self.patch(&media::read(body).await?).await,
+            Action::Delete => self.delete(&media::read(body).await?).await,
+            Action::DeleteCollection => self.delete_collection(&media::read(body).await?).await,
+            Action::Connect => Err(router::method_not_allowed()),
+        }
+    }
+
+    fn get(&self) -> Result<Reply, Status> {
+        let registry = &self.state.registry;
+        options::check_reached(options::revision(&self.query)?, &registry.store.cache)?;
+        let record = registry.get(self.served, &self.address.namespace, &self.address.name)?;
+        self.show(200, Object::Stored(record))
+    }
+
+    /// Replies with an object, or with its scale if the route is about that.
+    fn show(&self, code: u16, object: Object) -> Result<Reply, Status> {
+        if self.address.subresource != "scale" {
+            return self.presenter.object(code, object);
+        }
+        let scale = self.served.strategy.scale(&object.into_value(self.served)?)?;
+        Ok(reply::value(code, &scale, self.presenter.encoding))
+    }
+}
+
+/// The warning of a custom resource's deprecated version, which names a better one if there is any.
+fn deprecation(resource: &Resource) -> Option<String> {
+    let version = resource.crd_version().filter(|version| version.deprecated)?;
+    if version.deprecation_warning.is_some() {
+        return version.deprecation_warning.clone();
+    }
+    let (own, kind) = (resource.group_version(), &resource.kind.gvk.kind);
+    let others = resource.crd.as_ref()?.spec.versions.iter();
+    let others = others.filter(|other| other.served && !other.deprecated);
+    let best = others
+        .map(|other| GroupVersion::new(&own.group, &other.name))
+        .filter(|other| other.preference().cmp(&own.preference()).is_lt())
+        .min_by(|a, b| a.preference().cmp(&b.preference()));
+    let advice = best.map(|best| format!("; use {best} {kind}")).unwrap_or_default();
+    Some(format!("{own} {kind} is deprecated{advice}"))
+}

@@ -1,0 +1,105 @@
+//! The CustomResourceDefinitions that a server starts with: those of the Go types, and of `--crd`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use typekube_api::Catalog;
+use typekube_api::crd::Crd;
+use typekube_server::{Given, Server};
+use typekube_syntax::Diagnostic;
+
+use crate::report::Report;
+
+const KIND: &str = "CustomResourceDefinition";
+
+pub struct Source {
+    object: Value,
+    /// `None` for Go types.
+    file: Option<PathBuf>,
+}
+
+/// By name. A file's definition takes the place of one from Go.
+pub fn find(catalog: &Catalog, paths: &[PathBuf]) -> Result<BTreeMap<String, Source>, Diagnostic> {
+    let mut sources = BTreeMap::new();
+    for crd in catalog.resources().filter_map(|resource| resource.crd.as_ref()) {
+        let source = || Source { object: object_of(crd), file: None };
+        sources.entry(crd.metadata.name.clone()).or_insert_with(source);
+    }
+    for path in paths {
+        let mut found = Vec::new();
+        for file in files(path)? {
+            let objects = read(&file)?.into_iter().filter(|object| object["kind"] == KIND);
+            found.extend(objects.map(|object| Source { object, file: Some(file.clone()) }));
+        }
+        if found.is_empty() {
+            return Err(Diagnostic::error(
+                "no-crds",
+                format!("{} holds no {KIND}", path.display()),
+            ));
+        }
+        let name = |source: &Source| {
+            source.object["metadata"]["name"].as_str().unwrap_or_default().to_owned()
+        };
+        sources.extend(found.into_iter().map(|source| (name(&source), source)));
+    }
+    Ok(sources)
+}
+
+pub fn give(sources: BTreeMap<String, Source>, server: &Server, report: &mut Report) {
+    for (name, Source { object, file }) in sources {
+        report.push(match (server.give(object), file) {
+            (Ok(Given::Served), _) => continue,
+            (Ok(Given::Replaced), file) => {
+                let source = file.map_or("the Go types".into(), |file| file.display().to_string());
+                let message = format!(
+                    "{name} is served as it was written through the API, not from {source}"
+                );
+                Diagnostic::warning("stored-crd", message)
+                    .help("delete it, and with it its objects, or use another --data-dir")
+            }
+            (Err(status), Some(file)) => {
+                Diagnostic::error("invalid-crd", format!("{}: {status}", file.display()))
+            }
+            (Err(status), None) => Diagnostic::warning("invalid-crd", status.message).note(
+                "the kind is served, but is not listed as a CRD, and a cluster would refuse it",
+            ),
+        });
+    }
+}
+
+fn object_of(crd: &Crd) -> Value {
+    let mut object = json!(crd);
+    object["apiVersion"] = "apiextensions.k8s.io/v1".into();
+    object["kind"] = KIND.into();
+    object
+}
+
+/// A file, or the manifests directly in a folder.
+fn files(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let entries =
+        fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = entries.map_err(|cause| Diagnostic::io("read", path, &cause))?;
+    files.retain(|file| {
+        file.extension().is_some_and(|end| end == "yaml" || end == "yml" || end == "json")
+    });
+    files.sort();
+    Ok(files)
+}
+
+/// The objects of a file's documents, with each `List` opened.
+fn read(file: &Path) -> Result<Vec<Value>, Diagnostic> {
+    let text = fs::read_to_string(file).map_err(|cause| Diagnostic::io("read", file, &cause))?;
+    let documents: Vec<Value> = serde_saphyr::from_multiple(&text).map_err(|cause| {
+        Diagnostic::error("invalid-crd", format!("{}: {cause}", file.display()))
+    })?;
+    let open = |mut document: Value| match document.get_mut("items").map(Value::take) {
+        Some(Value::Array(items)) => items,
+        _ => vec![document],
+    };
+    Ok(documents.into_iter().flat_map(open).collect())
+}

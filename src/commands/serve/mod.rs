@@ -1,0 +1,125 @@
+//! `typekube serve`: a live API server for the kinds.
+
+mod definitions;
+
+use std::io::Write;
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::{Path, PathBuf};
+use std::{io, thread};
+
+use typekube_server::{Foundation, make_private_folder};
+use typekube_syntax::{Diagnostic, Severity};
+
+use super::api::{self, Served};
+use crate::cli::Outcome;
+use crate::report::Report;
+
+const FOLDER: &str = ".typekube";
+const KUBECONFIG: &str = ".typekube/kubeconfig";
+const DATA_DIR: &str = ".typekube/data";
+
+/// Serve the kinds over the Kubernetes protocol, for kubectl and any other client
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    api: api::Args,
+
+    /// Serve the CustomResourceDefinitions in this file or folder too
+    #[arg(long = "crd", value_name = "PATH")]
+    crds: Vec<PathBuf>,
+
+    /// Where to listen. Port 0 is that of the last run if it is free, or else any
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:0", value_parser = address)]
+    listen: SocketAddr,
+
+    /// Where to write the administrator's kubeconfig
+    #[arg(long, value_name = "FILE", default_value = KUBECONFIG)]
+    kubeconfig_out: PathBuf,
+
+    /// Where to keep the objects and the credentials
+    #[arg(long, value_name = "DIR", default_value = DATA_DIR)]
+    data_dir: PathBuf,
+
+    /// Keep nothing on disk but the kubeconfig
+    #[arg(long, conflicts_with = "data_dir")]
+    memory: bool,
+}
+
+impl Args {
+    pub fn run(self, report: &mut Report) -> Outcome {
+        refuse_own_kubeconfig(&self.kubeconfig_out)?;
+        let data_dir = (!self.memory).then_some(self.data_dir.as_path());
+        if data_dir.into_iter().chain([&*self.kubeconfig_out]).any(|path| path.starts_with(FOLDER))
+        {
+            let folder = Path::new(FOLDER);
+            make_private_folder(folder).map_err(|cause| Diagnostic::io("make", folder, &cause))?;
+        }
+        let (foundation, served) = thread::scope(|scope| {
+            let laying = scope.spawn(|| Foundation::lay(self.listen, data_dir));
+            let served = self.api.load_served(report);
+            (laying.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), served)
+        });
+        let Served { catalog, release } = served?;
+        let sources = definitions::find(&catalog, &self.crds)?;
+        let server = foundation.and_then(|laid| laid.serve(catalog, release)).map_err(fatal)?;
+        definitions::give(sources, &server, report);
+        if report.has_errors() {
+            return Ok(());
+        }
+
+        let path = &self.kubeconfig_out;
+        write_private(path, &server.kubeconfig())
+            .map_err(|cause| Diagnostic::io("write", path, &cause))?;
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.clone());
+        report.flush();
+        // A server whose output no one reads is still of use.
+        let announce = |server: &typekube_server::Server| {
+            let _ = writeln!(io::stdout(), "ready: {}", server.url());
+            let _ = writeln!(
+                io::stderr(),
+                "try: kubectl --kubeconfig {} api-resources",
+                shell_word(&path)
+            );
+        };
+        Ok(server.run(announce).map_err(fatal)?)
+    }
+}
+
+/// `HOST:PORT`, or `:PORT` for loopback.
+fn address(text: &str) -> io::Result<SocketAddr> {
+    let host = if text.starts_with(':') { "127.0.0.1" } else { "" };
+    let addresses = format!("{host}{text}").to_socket_addrs()?;
+    addresses.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| io::ErrorKind::AddrNotAvailable.into())
+}
+
+/// It may hold the only copy of the keys to real clusters.
+fn refuse_own_kubeconfig(path: &Path) -> Result<(), Diagnostic> {
+    let own = std::env::home_dir().and_then(|home| home.join(".kube/config").canonicalize().ok());
+    if own.is_some() && own == path.canonicalize().ok() {
+        let message = format!("{} is your own kubeconfig, and would be replaced", path.display());
+        return Err(Diagnostic::usage(message).help("name another file with --kubeconfig-out"));
+    }
+    Ok(())
+}
+
+/// A temporary file has mode 0600 from the start, and a reader never sees it half written.
+fn write_private(path: &Path, text: &str) -> io::Result<()> {
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
+    std::fs::create_dir_all(folder)?;
+    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+    draft.write_all(text.as_bytes())?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+fn shell_word(path: &Path) -> String {
+    let text = path.display().to_string();
+    let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
+    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
+fn fatal(error: typekube_server::Error) -> Diagnostic {
+    let diagnostic = Diagnostic::new(Severity::Fatal, "serve", error.message);
+    error.help.into_iter().fold(diagnostic, Diagnostic::help)
+}
