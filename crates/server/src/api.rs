@@ -7,6 +7,7 @@ use serde_json::Value;
 use typekube_api::{Catalog, Resource};
 use typekube_object::{Status, Strategy};
 
+use crate::discovery::Published;
 use crate::encoded::{Encoded, Reader, write_json};
 use crate::store::{Key, Record};
 
@@ -14,6 +15,7 @@ use crate::store::{Key, Record};
 #[derive(Default)]
 pub struct Api {
     pub catalog: Catalog,
+    pub published: Published,
     /// By the path of the version and the plural, such as `/apis/apps/v1/deployments`.
     served: HashMap<String, Arc<Served>>,
 }
@@ -34,7 +36,8 @@ impl Api {
             let kept = self.served.get(&path).filter(|old| Arc::ptr_eq(old.resource(), resource));
             (path, kept.cloned().unwrap_or_else(|| Arc::new(Served::new(&catalog, resource))))
         };
-        Self { served: catalog.resources().map(serve).collect(), catalog }
+        let published = self.published.succeed(&self.catalog, &catalog);
+        Self { served: catalog.resources().map(serve).collect(), published, catalog }
     }
 
     /// The resource at a path such as `/api/v1/pods`.

@@ -18,7 +18,7 @@ use crate::data_dir::DataDir;
 use crate::http::{self, State, Tls};
 use crate::registry::Registry;
 use crate::store::Store;
-use crate::{Error, Given};
+use crate::{Error, Given, explorer};
 
 /// Objects are walked by recursion. This is address space only, until a deep one arrives.
 const STACK_BYTES: usize = 64 << 20;
@@ -117,6 +117,11 @@ impl Server {
     /// The administrator's bearer token.
     pub fn token(&self) -> &str {
         &self.credentials.token
+    }
+
+    /// The explorer's address, with the administrator's token in its fragment.
+    pub fn explorer_link(&self) -> String {
+        format!("{}{}/#token={}", self.url, explorer::PATH, self.token())
     }
 
     /// The administrator's settings for kubectl, secrets included.

@@ -80,6 +80,7 @@ impl Args {
                 "try: kubectl --kubeconfig {} api-resources",
                 shell_word(&path)
             );
+            let _ = writeln!(io::stderr(), "explore: {}", server.explorer_link());
         };
         Ok(server.run(announce).map_err(fatal)?)
     }

@@ -1,5 +1,6 @@
 //! The OpenAPI documents that kube-apiserver would publish for a catalog.
 
+mod gnostic;
 mod operation;
 mod v2;
 mod v3;
@@ -11,6 +12,7 @@ use serde_json::{Map, Value, json};
 use crate::{Catalog, GroupVersion, Meta, Resource, Schema};
 use operation::{Input, Operation};
 
+pub use gnostic::encode as v2_protobuf;
 pub use v2::document as v2;
 pub use v3::document as v3;
 

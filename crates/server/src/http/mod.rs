@@ -23,15 +23,13 @@ pub use tls::Tls;
 use self::authentication::{Caller, Certificate};
 use self::reply::Reply;
 use crate::registry::Registry;
-use crate::verbs;
+use crate::{discovery, explorer, verbs};
 
 /// What all requests share.
 pub struct State {
     pub registry: Registry,
-    #[allow(dead_code)]
     pub release: Release,
     /// Where clients reach the server.
-    #[allow(dead_code)]
     pub address: SocketAddr,
     /// The administrator's bearer token.
     pub token: String,
@@ -46,6 +44,9 @@ async fn answer(
 ) -> Result<Reply, Status> {
     let caller = authentication::identify(certificate, request.headers(), &state.token)?;
     let path = request.uri().path();
+    if let Some(file) = explorer::file_at(path) {
+        return explorer::answer(file, request.method(), request.headers());
+    }
     let is_health = matches!(path.trim_end_matches('/'), "/healthz" | "/livez" | "/readyz");
     let is_public = is_health || path.trim_end_matches('/') == "/version";
     if caller == Caller::Anonymous && !(is_public && request.method() == Method::GET) {
@@ -55,5 +56,8 @@ async fn answer(
         return Ok(reply::text("ok"));
     }
     let api = state.registry.api();
-    verbs::answer(state, api, request).await
+    match discovery::Topic::of(path) {
+        Some(topic) => discovery::answer(&state, api, topic, request.into_parts().0).await,
+        None => verbs::answer(state, api, request).await,
+    }
 }
