@@ -27,7 +27,10 @@ pub fn file(header: &str, crd: &Crd, stamp: Option<&str>) -> String {
         version["schema"]["openAPIV3Schema"] = Value::Null;
     }
     let schemas: Vec<_> = crd.spec.versions.iter().map(|version| &version.schema.root).collect();
-    let mut text = format!("{header}---\n");
+    // Room that is never written to costs nothing, and growing would copy the text again and again.
+    let mut text = String::with_capacity(1 << 20);
+    text.extend([header, "---\n"]);
     yaml::write_with_schemas(&mut text, &document, &schemas);
+    text.shrink_to_fit();
     text
 }

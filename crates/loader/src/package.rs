@@ -74,7 +74,16 @@ impl Package {
 
     /// The files that a build would compile, sorted by name, or every file's first error.
     pub fn files(&self) -> Result<Vec<&File>, Vec<Diagnostic>> {
+        self.files_named(|_| true)
+    }
+
+    /// Those of [`Self::files`] whose names are wanted. The others are not read.
+    pub fn files_named(
+        &self,
+        wanted: impl Fn(&str) -> bool + Sync,
+    ) -> Result<Vec<&File>, Vec<Diagnostic>> {
         let slots = self.file_names().par_iter().zip(&self.parsed).with_max_len(1);
+        let slots = slots.filter(|(name, _)| wanted(name));
         let parsed = slots.map(|(name, slot)| slot.get_or_init(|| self.parse(name)));
         all_or_errors(
             parsed

@@ -28,6 +28,16 @@ pub use package::Package;
 pub use scope::FileScope;
 pub use types::{Length, Type};
 
+/// What Kubernetes' generators write beside a package's types: three quarters of its bytes, with
+/// nothing that a schema depends on.
+const BULK: [&str; 5] = [
+    "generated.pb.go",
+    "generated.protomessage.pb.go",
+    "types_swagger_doc_generated.go",
+    "zz_generated.swagger_doc_generated.go",
+    "zz_generated.swagger_doc.go",
+];
+
 /// Every package that a run has reached.
 pub struct Model<'a> {
     loader: &'a Loader,
@@ -68,7 +78,11 @@ impl<'a> Model<'a> {
         if let Some(package) = self.packages.get(&key) {
             return Ok(package);
         }
-        let files = source.files()?;
+        let mut files = source.files_named(|name| !BULK.contains(&name))?;
+        // Then the types must be there after all, as they are where plain protoc wrote the file.
+        if files.iter().all(|file| file.types().next().is_none()) {
+            files = source.files()?;
+        }
         let first_source = {
             let mut sources = self.sources();
             sources.extend(files.iter().map(|file| Arc::clone(&file.source)));

@@ -102,3 +102,11 @@ fn a_one_line_body_gives_its_strings() {
     assert_eq!(strings("A").unwrap(), ["a", "c", "b"]);
     assert_eq!((strings("B"), strings("D")), (Some(vec![]), None));
 }
+
+#[test]
+fn a_protobuf_file_is_read_only_if_no_other_declares_a_type() {
+    let generated = ("v1/generated.pb.go", "package v1\ntype Message struct{}");
+    let has_message =
+        |other| module(&[generated, ("v1/a.go", other)]).find_type("Message").is_some();
+    assert!(has_message("package v1") && !has_message("package v1\ntype T int"));
+}
