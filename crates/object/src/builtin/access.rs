@@ -1,11 +1,11 @@
 //! Service accounts, roles and bindings.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::cells::{AGE, NAME, text, wide};
 use super::check::Check;
 use super::json::Json;
-use crate::field::Path;
+use crate::field::{FieldError, Path};
 use crate::names;
 use crate::rules::Rules;
 
@@ -28,10 +28,13 @@ pub const BINDING: Rules = Rules {
         people.for_each(|subject| subject.fill("/apiGroup", RBAC_GROUP));
     },
     validate: |binding, old, errors| {
-        let mut binding = Check { value: binding, path: &Path::Root, errors };
-        binding.within("roleRef", |role| _ = role.required("name"));
-        if old.is_some_and(|old| old["roleRef"] != binding.value["roleRef"]) {
-            binding.invalid("roleRef", "cannot change roleRef");
+        let role = &binding["roleRef"];
+        Check { value: role, path: &Path::new("roleRef"), errors }.required("name");
+        if old.is_some_and(|old| old["roleRef"] != *role) {
+            // The real server shows it with Go's names.
+            let shown =
+                json!({"APIGroup": role["apiGroup"], "Kind": role["kind"], "Name": role["name"]});
+            errors.push(FieldError::invalid("roleRef", shown, "cannot change roleRef"));
         }
     },
     columns: &[

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::cells::{AGE, NAME, integer, or, plain, text};
+use super::cells::{AGE, NAME, or, plain, text};
 use super::check::check_spec;
 use super::json::Json;
 use crate::rules::{Conversion, Rules};
@@ -36,8 +36,8 @@ pub const V2: Rules = Rules {
         }),
         text("Targets", targets),
         text("MinPods", |scaler| or(plain(scaler.at("/spec/minReplicas")), "<unset>")),
-        integer("MaxPods", |scaler| scaler.number("/spec/maxReplicas").into()),
-        integer("Replicas", |scaler| scaler.number("/status/currentReplicas").into()),
+        text("MaxPods", |scaler| scaler.number("/spec/maxReplicas").into()),
+        text("Replicas", |scaler| scaler.number("/status/currentReplicas").into()),
         AGE,
     ],
     ..Rules::PLAIN
