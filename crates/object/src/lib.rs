@@ -28,3 +28,6 @@ pub use quantity::Quantity;
 pub use selector::Selector;
 pub use status::{Cause, Details, Reason, Status};
 pub use strategy::{FieldValidation, Strategy, Write};
+
+#[cfg(test)]
+mod tests;
