@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use typekube_syntax::{Diagnostic, Severity};
 
 use crate::modfile::Version;
-use crate::walk::{Folder, Tree, normalize};
+use crate::walk::{Folder, normalize};
 use crate::workspace::Workspace;
 use crate::{Loader, Package};
 
@@ -48,24 +48,6 @@ impl Loader {
         let mut packages = self.expand(pattern)?;
         packages.sort_by_key(|package| package.import_path());
         Ok(packages.into_iter().map(|package| Match { package, is_named: false }).collect())
-    }
-
-    /// The package that `go list` makes of some files of one folder, without the others there.
-    /// Go names it the same whatever the files, so a loader can hold only one.
-    pub fn find_files(&self, files: &[&str]) -> Result<Match<'_>, Diagnostic> {
-        let paths: Vec<PathBuf> =
-            files.iter().map(|file| normalize(&self.dir.join(file))).collect();
-        let dir = paths.first().and_then(|path| path.parent()).unwrap_or(&self.dir);
-        let workspace = self.workspace_of(dir)?;
-        let listed = Tree::new("command-line-arguments", dir.to_owned()).list(dir.to_owned())?;
-        let mut folder = listed.ok_or_else(|| self.no_match(&files.join(" ")))?;
-        folder.go_files.retain(|name| paths.contains(&dir.join(name)));
-        let is_listed = |path: &PathBuf| folder.go_files.iter().any(|name| dir.join(name) == *path);
-        if let Some((file, _)) = files.iter().zip(&paths).find(|(_, path)| !is_listed(path)) {
-            let message = format!("`{file}` is no Go file in {}", dir.display());
-            return Err(Diagnostic::usage(message).help("name files of one folder, or packages"));
-        }
-        Ok(Match { package: self.keep(&workspace, folder), is_named: true })
     }
 
     /// The packages that `importer` could import whose paths match a pattern. There may be none.

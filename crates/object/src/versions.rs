@@ -1,6 +1,10 @@
 //! A write through one version keeps what only other versions can see.
 
+use std::collections::HashMap;
+
 use serde_json::Value;
+
+use crate::json::{entries, text};
 
 /// What one version knows of a value.
 pub trait View: Copy {
@@ -23,29 +27,22 @@ pub fn keep_unknown(new: &mut Value, old: &Value, view: impl View) {
             }
         }
         (Value::Array(new), Value::Array(old)) => {
-            let is_as_long = new.len() == old.len();
+            let named: HashMap<_, _> =
+                old.iter().filter_map(|item| Some((item["name"].as_str()?, item))).collect();
+            let (is_named, is_as_long) = (named.len() == old.len(), new.len() == old.len());
             for (index, new) in new.iter_mut().enumerate() {
-                if let Some(old) = counterpart(new, index, old, is_as_long) {
-                    keep_unknown(new, old, view.item());
+                // An item continues the one of its name, if names tell them apart. Else it continues
+                // the one in its place, unless items came or went and it differs.
+                let is_alike = |old: &&Value| entries(new).all(|(name, value)| old[name] == *value);
+                let earlier = match is_named {
+                    true => named.get(text(&new["name"])).copied(),
+                    false => old.get(index).filter(|old| is_as_long || is_alike(old)),
+                };
+                if let Some(earlier) = earlier {
+                    keep_unknown(new, earlier, view.item());
                 }
             }
         }
         _ => {}
-    }
-}
-
-/// The old item that a new one continues: that of its name, or else that in its place, unless items
-/// came or went and it differs.
-fn counterpart<'a>(
-    new: &Value,
-    index: usize,
-    old: &'a [Value],
-    is_as_long: bool,
-) -> Option<&'a Value> {
-    let (fields, in_place) = (new.as_object()?, old.get(index));
-    match fields.get("name") {
-        Some(name) => in_place.into_iter().chain(old).find(|old| old["name"] == *name),
-        None => in_place
-            .filter(|old| is_as_long || fields.iter().all(|(name, value)| old[name] == *value)),
     }
 }

@@ -3,6 +3,7 @@
 
 mod check;
 mod schema;
+mod versions;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -11,7 +12,7 @@ use typekube_api::crd::Crd;
 
 use crate::json::{self, items, text};
 use crate::rules::Rules;
-use crate::{Status, Write, time};
+use crate::{Status, Write, decode, time};
 
 pub(crate) const RULES: Rules = Rules {
     default,
@@ -35,6 +36,8 @@ pub(crate) fn is_definition(gvk: &GroupVersionKind) -> bool {
 
 fn default(object: &mut Value) {
     let spec = json::field(object, "spec");
+    // A default of `1.0` is a default for an integer.
+    decode::settle_numbers(spec);
     let kind = text(&spec["names"]["kind"]).to_owned();
     let mut fill = |path, value: Value| {
         if json::at(spec, path).is_null() {

@@ -11,7 +11,9 @@ const TYPES: [&str; 6] = ["array", "boolean", "integer", "number", "object", "st
 const UNSUPPORTED: [&str; 6] =
     ["$ref", "id", "additionalItems", "patternProperties", "definitions", "dependencies"];
 
-pub fn root(schema: &Value, path: Path, errors: &mut Vec<FieldError>) {
+pub fn of_version(version: &Value, path: Path, errors: &mut Vec<FieldError>) {
+    let Some(schema) = version["schema"].get("openAPIV3Schema") else { return };
+    let path = path.child("openAPIV3Schema");
     let ty = text(&schema["type"]);
     if !matches!(ty, "" | "object") {
         errors.push(FieldError::invalid(path.child("type"), ty, "must be object at the root"));

@@ -55,6 +55,10 @@ impl Pruner<'_> {
         let mut outcome = Ok(());
         if is_resource && let Some(metadata) = fields.get_mut("metadata") {
             outcome = self.metadata.conform(metadata, path.child("metadata"), self.complaints);
+            if outcome.is_err() {
+                // The real server decodes it apart, so the path in its error begins here.
+                outcome = self.metadata.conform(metadata, Path::Root, &mut Vec::new());
+            }
         }
         fields.retain(|name, value| {
             if outcome.is_err() || (is_resource && STANDARD_FIELDS.contains(&name.as_str())) {

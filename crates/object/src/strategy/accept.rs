@@ -67,7 +67,8 @@ impl Strategy {
             Ok(())
         } else if is_custom {
             let error = FieldError::invalid("kind", kind, format_args!("must be {}", gvk.kind));
-            Err(Status::invalid(gvk, text(&object["metadata"]["name"]), &[error]))
+            let name = text(&object["metadata"]["name"]);
+            Err(Status::invalid(&gvk.group_version.with_kind(kind), name, &[error]))
         } else {
             Err(self.mishandled(kind, "it is another kind"))
         }

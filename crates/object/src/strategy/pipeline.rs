@@ -175,11 +175,6 @@ impl Strategy {
                 }
             }
         }
-        if old.is_none() && errors.is_empty() {
-            let name = text(&metadata["name"]);
-            let faults = names::path_segment(name).into_iter();
-            errors.extend(faults.map(|fault| FieldError::invalid("metadata.name", name, fault)));
-        }
         match errors.is_empty() {
             true => Ok(()),
             false => Err(Status::invalid(gvk, text(&metadata["name"]), &errors)),

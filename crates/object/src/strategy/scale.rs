@@ -7,7 +7,7 @@ use super::{Strategy, Write};
 use crate::decode::complain;
 use crate::field::{FieldError, Path, Quoted};
 use crate::json::{self, entries, text};
-use crate::{Document, Status, selector};
+use crate::{Document, Status, selector, typed};
 
 impl Strategy {
     /// An object's Scale. A custom object that does not say how many replicas it wants has none.
@@ -73,13 +73,11 @@ impl Strategy {
         })?;
         let metadata = json::field(&mut scale, "metadata");
         write.locate(metadata)?;
-        if replicas < 0 {
+        // For a custom kind the fault is found in the object.
+        if replicas < 0 && !self.resource.is_custom() {
             let detail = "must be greater than or equal to 0";
             let error = FieldError::invalid("spec.replicas", replicas, detail);
-            // For a custom kind the fault is found in the object.
-            if !self.resource.is_custom() {
-                return Err(Status::invalid(&gvk, write.name, &[error]));
-            }
+            return Err(Status::invalid(&gvk, write.name, &[error]));
         }
         let mut object = old.clone();
         for name in ["uid", "resourceVersion"] {
@@ -96,24 +94,15 @@ impl Strategy {
     pub(super) fn validate_replicas(&self, object: &Value, errors: &mut Vec<FieldError>) {
         let Some(scale) = self.custom_scale() else { return };
         for path in [&scale.spec_replicas_path, &scale.status_replicas_path] {
-            let value = json::at(object, path);
-            let detail = match value.as_i64() {
-                Some(..0) => "should be a non-negative integer".to_owned(),
-                Some(count) if count > i32::MAX.into() => {
-                    format!("should be less than or equal to {}", i32::MAX)
+            let (count, detail) = match count_at(object, path) {
+                Ok(count @ ..0) => (count, "should be a non-negative integer".to_owned()),
+                Ok(count) if count > i32::MAX.into() => {
+                    (count, format!("should be less than or equal to {}", i32::MAX))
                 }
-                None if !value.is_null() => {
-                    let (shown, ty) = match value {
-                        Value::String(text) => (text.clone(), "string"),
-                        Value::Bool(_) => (value.to_string(), "bool"),
-                        Value::Number(_) => (value.to_string(), "float64"),
-                        _ => (value.to_string(), "interface {}"),
-                    };
-                    format!("{path} accessor error: {shown} is of the type {ty}, expected int64")
-                }
-                _ => continue,
+                Ok(_) => continue,
+                Err(why) => (0, why),
             };
-            errors.push(FieldError::invalid(path, value.as_i64().unwrap_or_default(), detail));
+            errors.push(FieldError::invalid(path, count, detail));
         }
     }
 
@@ -138,7 +127,7 @@ fn read_replicas(
     scale: &Value,
     mut complaints: Vec<String>,
     write: &mut Write,
-) -> Result<i32, String> {
+) -> Result<i64, String> {
     let is_map = |value: &Value| value.is_object() || value.is_null();
     if !is_map(scale) || !is_map(&scale["spec"]) || !matches!(text(&scale["kind"]), "" | "Scale") {
         return Err("it is another kind".to_owned());
@@ -153,9 +142,26 @@ fn read_replicas(
         }
     }
     write.judge(complaints)?;
-    match &scale["spec"]["replicas"] {
-        Value::Null => Ok(0),
-        given => (given.as_i64().and_then(|count| count.try_into().ok()))
-            .ok_or_else(|| format!("spec.replicas is {given}, and not of type int32")),
-    }
+    typed::int32(&scale["spec"]["replicas"], "ScaleSpec", Path::new("spec.replicas"))
+}
+
+/// The number at a path, or 0 if there is nothing.
+fn count_at(object: &Value, path: &str) -> Result<i64, String> {
+    let refusal = |value: &Value, expected| {
+        let ty = match value {
+            Value::String(_) => "string",
+            Value::Bool(_) => "bool",
+            Value::Number(number) if number.is_i64() => "int64",
+            Value::Number(_) => "float64",
+            Value::Array(_) => "[]interface {}",
+            _ => "map[string]interface {}",
+        };
+        let shown = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        format!("{path} accessor error: {shown} is of the type {ty}, expected {expected}")
+    };
+    let value = path.split('.').skip(1).try_fold(object, |parent, name| match parent {
+        Value::Object(_) | Value::Null => Ok(&parent[name]),
+        _ => Err(refusal(parent, "map[string]interface{}")),
+    })?;
+    value.as_i64().or(value.is_null().then_some(0)).ok_or_else(|| refusal(value, "int64"))
 }

@@ -118,10 +118,7 @@ impl Walk<'_> {
     fn value(&mut self, id: Id, value: &mut Value, path: Path, owner: &str) -> Result<(), String> {
         let ty = self.ty;
         match (&ty.nodes[id], &mut *value) {
-            (Node::Scalar(scalar), _) => scalar.conform(value).map_err(|refusal| match refusal {
-                Refusal::Type(found) => mismatch(&found, owner, path, scalar.go_name()),
-                Refusal::Content(message) => message,
-            }),
+            (Node::Scalar(scalar), _) => conform_scalar(*scalar, value, owner, path),
             (Node::Struct(known), Value::Object(fields)) => self.fields(known, fields, path),
             // Go refuses a struct that holds itself, but nobody has compiled these.
             (Node::Struct(_), Value::Null) if self.depth < crate::decode::MAX_DEPTH => {
@@ -180,6 +177,24 @@ impl Walk<'_> {
         self.depth -= 1;
         outcome
     }
+}
+
+/// Reads one field of a struct for which there is no [`Type`].
+pub fn int32(value: &Value, owner: &str, path: Path) -> Result<i64, String> {
+    conform_scalar(Scalar::Int32, &mut value.clone(), owner, path)?;
+    Ok(value.as_i64().unwrap_or_default())
+}
+
+fn conform_scalar(
+    scalar: Scalar,
+    value: &mut Value,
+    owner: &str,
+    path: Path,
+) -> Result<(), String> {
+    scalar.conform(value).map_err(|refusal| match refusal {
+        Refusal::Type(found) => mismatch(&found, owner, path, scalar.go_name()),
+        Refusal::Content(message) => message,
+    })
 }
 
 fn mismatch(found: &str, owner: &str, path: Path, wanted: &str) -> String {

@@ -50,7 +50,7 @@ impl Call<'_> {
         let propose = |current: &Value| {
             let patch = patch.as_ref().map_err(Clone::clone)?;
             let target = match &*self.address.subresource {
-                "scale" => self.served.strategy.scale(current)?,
+                "scale" => self.served.strategy.scale_to_patch(current),
                 _ => current.clone(),
             };
             Ok(patch.apply(target, &self.api.catalog, self.definition())?)
