@@ -140,16 +140,3 @@ fn an_interface_is_an_error_at_its_field() {
     project.run("controller-gen object").says(1, &["`any` is an interface", "types.go:4:8"]);
     assert!(!project.has(FILE));
 }
-
-#[test]
-fn paths_may_name_some_files_of_a_package() {
-    let file = |name| {
-        format!("package v1\n// +kubebuilder:object:generate=true\ntype {name} struct{{}}\n")
-    };
-    let project =
-        Project::new(&[("v1/a.go", &file("A")), ("v1/b.go", &file("B")), ("c.go", &file("C"))]);
-    project.ok("controller-gen object paths=v1/a.go");
-    let code = project.read(&format!("v1/{FILE}"));
-    assert!(code.contains("(in *A)") && !code.contains("(in *B)"), "{code}");
-    project.run("controller-gen object paths=v1/a.go;c.go").says(1, &["files of one folder"]);
-}

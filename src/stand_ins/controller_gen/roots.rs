@@ -26,12 +26,8 @@ pub fn load(
         .chain(paths.is_empty().then_some("."))
         .partition(|path| path.starts_with('.') || Path::new(path).has_root());
     let mut lists = vec![Vec::new()];
-    if import_paths.iter().any(|path| path.ends_with(".go") && Path::new(path).is_file()) {
-        lists[0].push(loader.find_files(&import_paths)?);
-    } else {
-        for pattern in import_paths {
-            lists[0].extend(find(loader, pattern)?);
-        }
+    for pattern in import_paths {
+        lists[0].extend(find(loader, pattern)?);
     }
     for pattern in &folders {
         lists.push(find(loader, pattern)?);
