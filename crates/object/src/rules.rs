@@ -23,6 +23,8 @@ pub struct Rules {
     pub validate: fn(object: &Value, old: Option<&Value>, errors: &mut Vec<FieldError>),
     /// Whether a create keeps the status that it is given, as a Node's does.
     pub keeps_first_status: bool,
+    /// The fields of `metadata` that a write to the status leaves as they are.
+    pub fixed_for_status: &'static [&'static str],
     /// Whether an update of a missing object creates it.
     pub creates_on_update: bool,
     /// Whether an update must name a resourceVersion.
@@ -44,6 +46,7 @@ impl Rules {
         name: crate::names::subdomain,
         validate: |_, _, _| {},
         keeps_first_status: false,
+        fixed_for_status: &[],
         creates_on_update: false,
         needs_resource_version: false,
         columns: &[],

@@ -24,6 +24,7 @@ const REPLICAS_FIELD: &[Field] =
     &[Field { absent: "0", ..field("status.replicas", "/status/replicas") }];
 
 pub const DEPLOYMENT: Rules = Rules {
+    fixed_for_status: &["labels"],
     default: |deployment| {
         default_replicas(deployment);
         deployment.fill("/spec/revisionHistoryLimit", 10);

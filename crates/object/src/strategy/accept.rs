@@ -20,7 +20,7 @@ impl Strategy {
 
     pub(super) fn accept(&self, document: Document, write: &mut Write) -> Result<Value, Status> {
         let Document { value: mut object, mut complaints } = document;
-        self.check_kind(&mut object)?;
+        self.check_kind(&mut object, write)?;
         if self.resource.is_custom() {
             decode::settle_numbers(&mut object);
         }
@@ -40,7 +40,7 @@ impl Strategy {
     }
 
     /// A built-in kind may go without saying. A custom one may not.
-    fn check_kind(&self, object: &mut Value) -> Result<(), Status> {
+    fn check_kind(&self, object: &mut Value, write: &Write) -> Result<(), Status> {
         let (gvk, is_custom) = (&self.resource.kind.gvk, self.resource.is_custom());
         if decode::is_deeper_than(object, MAX_DEPTH) {
             return Err(self.undecodable("exceeded max depth"));
@@ -70,26 +70,19 @@ impl Strategy {
             let name = text(&object["metadata"]["name"]);
             Err(Status::invalid(&gvk.group_version.with_kind(kind), name, &[error]))
         } else {
-            Err(self.mishandled(kind, "it is another kind"))
+            Err(self.unreadable(object, "it is another kind", write))
         }
     }
 
     fn unreadable(&self, object: &Value, why: &str, write: &Write) -> Status {
-        match write.is_patch {
-            true => Status::invalid_as(
-                "",
-                "",
-                "",
-                &[FieldError::invalid("patch", object.to_string(), why)],
-            ),
-            false => self.mishandled(&self.resource.kind.gvk.kind, why),
+        if write.is_patch {
+            let error = FieldError::invalid("patch", object.to_string(), why);
+            return Status::invalid_as("", "", "", &[error]);
         }
-    }
-
-    fn mishandled(&self, kind: &str, why: &str) -> Status {
         let gvk = &self.resource.kind.gvk;
         Status::bad_request(format_args!(
-            "{kind} in version {} cannot be handled as a {}: {why}",
+            "{} in version {} cannot be handled as a {}: {why}",
+            text(&object["kind"]),
             Quoted(&gvk.group_version.version),
             gvk.kind
         ))

@@ -102,6 +102,9 @@ impl Strategy {
         json::copy(&mut object, &given, "status");
         if !self.resource.is_custom() && !crd::is_definition(&self.resource.kind.gvk) {
             object["metadata"] = given["metadata"].take();
+            for name in self.rules.fixed_for_status {
+                json::copy(&mut object["metadata"], &old["metadata"], name);
+            }
         }
         object
     }

@@ -19,7 +19,6 @@ pub struct Selection {
     /// The whole of the path, if the request's own path names an object.
     only: Option<String>,
     selector: Selector,
-    needs_only_metadata: bool,
 }
 
 impl Selection {
@@ -35,9 +34,6 @@ impl Selection {
         Ok(Self {
             prefix: if namespace.is_empty() { String::new() } else { format!("{namespace}/") },
             only: (!name.is_empty()).then(|| call.served.key(namespace, name).path.to_string()),
-            needs_only_metadata: fields
-                .split(',')
-                .all(|term| term.is_empty() || term.starts_with("metadata.")),
             selector,
         })
     }
@@ -57,7 +53,7 @@ impl Selection {
             return Ok(false);
         }
         Ok(self.selector.is_empty()
-            || self.selector.matches(&match self.needs_only_metadata {
+            || self.selector.matches(&match self.selector.needs_only_metadata() {
                 true => record.object.decode_metadata(record.revision)?,
                 false => served.read(record)?,
             }))

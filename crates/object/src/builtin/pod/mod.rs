@@ -14,6 +14,7 @@ use crate::field::{FieldError, Path};
 use crate::rules::{Field, Rules};
 
 pub const POD: Rules = Rules {
+    fixed_for_status: &["ownerReferences"],
     default,
     prepare: |pod, old, _| {
         admit(pod, old);
