@@ -158,8 +158,11 @@ fn unknown(name: &str, families: &[Family]) -> Option<Diagnostic> {
     let is_ours = name.starts_with("kubebuilder:");
     let close = stems.iter().find_map(|stem| nearest(stem, names(), (stem.len() / 8).min(2)));
     let by_last_word = || {
-        let word = suggest(last_word(&plain), names().map(last_word))?;
-        names().find(|name| last_word(name) == word)
+        let written = Some(last_word(&plain)).filter(|&word| word != "validation")?;
+        let word = suggest(written, names().map(last_word))?;
+        // kubebuilder's own marker takes the same value, where `+default` wants JSON.
+        let alike = names().filter(|name| last_word(name).eq_ignore_ascii_case(word));
+        alike.min_by_key(|name| !name.starts_with("kubebuilder:"))
     };
     let meant = close.or_else(|| is_ours.then(by_last_word).flatten());
     let meant =

@@ -86,6 +86,8 @@ fn a_misspelt_marker_gets_the_nearest_name() {
         ("kubebuilder:Enum=a", "did you mean `+kubebuilder:validation:Enum`?"),
         ("kubebuidler:printcolumn:name=a", "did you mean `+kubebuilder:printcolumn`?"),
         ("kubebuilder:validation:nullable", "did you mean `+nullable`?"),
+        ("kubebuilder:validation:Default=a", "did you mean `+kubebuilder:default`?"),
+        ("kubebuilder:validation:=Required", "`typekube controller-gen crd -w` lists the markers"),
         (" optional", "remove the space after `+`"),
         ("Optional", "did you mean `optional`?"),
         ("optional for now", "the form is `+optional`"),
