@@ -92,6 +92,32 @@ func TestDiscoveryAgreesWithTheReference(t *testing.T) {
 	compare("/apis", aggregated+",application/json")
 }
 
+func TestEmbeddedDeclarationsHaveTheFieldsOfTheRealTypes(t *testing.T) {
+	bare := StartServer(t.TempDir(), t.TempDir())
+	defer bare.Stop()
+	full := StartServer(t.TempDir(), Corpus("kubernetes-1.34"), "k8s.io/api/core/v1")
+	defer full.Stop()
+	definitions := func(server *Server) object {
+		document := parseObject(server.Get("/openapi/v2"))
+		eachObject(document, func(node object) {
+			for _, key := range []string{"description", "enum", "x-kubernetes-list-type", "x-kubernetes-group-version-kind"} {
+				if _, isField := node[key].(object); !isField {
+					delete(node, key)
+				}
+			}
+			delete(node, "ignoreStoreReadErrorWithClusterBreakingPotential")
+		})
+		return child(document, "definitions")
+	}
+	ours, theirs := definitions(bare), definitions(full)
+	if len(ours) < 30 {
+		t.Fatalf("only %d definitions", len(ours))
+	}
+	for name := range ours {
+		equalJSON(t, name, ours[name], theirs[name])
+	}
+}
+
 func TestServedOpenAPIFollowsDefinitions(t *testing.T) {
 	server := StartServer(t.TempDir(), Corpus("kubernetes-1.34"), "k8s.io/api/core/v1")
 	defer server.Stop()

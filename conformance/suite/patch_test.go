@@ -76,7 +76,7 @@ func comparePatches(t *testing.T, media string, count int, write func(valueMaker
 		requests = append(requests, map[string]any{"definition": definition, "media": media, "object": json.RawMessage(object), "patch": json.RawMessage(patch)})
 	}
 	refused := 0
-	for seed, got := range ask(t, "kubernetes", requests) {
+	for seed, got := range ask(t, "kubernetes", requests, "k8s.io/api/core/v1", "k8s.io/api/apps/v1", "k8s.io/api/policy/v1") {
 		what := fmt.Sprintf("seed %d: %s patched by %s", seed, requests[seed]["object"], requests[seed]["patch"])
 		if wants[seed] != nil {
 			equalText(t, what, got.Error+indented(got.Object), indented(wants[seed]))

@@ -16,15 +16,14 @@ type outcome struct {
 	Error  string
 }
 
-// ask sends requests to the objects example, which reads the types of k8s.io/api in a corpus.
-func ask(t *testing.T, corpus string, requests []map[string]any) []outcome {
+// ask sends requests to the objects example, which reads the types of some packages in a corpus.
+func ask(t *testing.T, corpus string, requests []map[string]any, patterns ...string) []outcome {
 	t.Helper()
 	var input strings.Builder
 	for _, request := range requests {
 		Check(json.NewEncoder(&input).Encode(request))
 	}
-	result := RunWithInput(Corpus(corpus), input.String(), Built("release", "examples", "objects"),
-		"k8s.io/api/...", "k8s.io/apimachinery/pkg/apis/meta/v1")
+	result := RunWithInput(Corpus(corpus), input.String(), append([]string{Built("release", "examples", "objects")}, patterns...)...)
 	var outcomes []outcome
 	for line := range strings.Lines(result.Stdout) {
 		var one outcome
@@ -44,6 +43,14 @@ func indented(value any) string {
 		Check(json.Unmarshal(text, &value))
 	}
 	return string(Must(json.MarshalIndent(value, "", " ")))
+}
+
+func TestProtobufOfADefinitionDecodesToItsJSONTwin(t *testing.T) {
+	const corpus, module = "kubernetes-1.34", "k8s.io/apiextensions-apiserver"
+	fixture := filepath.Join(ModuleDir(corpus, module), "pkg/apis/testdata/HEAD/apiextensions.k8s.io.v1.CustomResourceDefinition")
+	request := map[string]any{"definition": "io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.CustomResourceDefinition", "file": fixture + ".pb"}
+	got := ask(t, corpus, []map[string]any{request}, module+"/pkg/apis/apiextensions/v1")[0]
+	equalText(t, fixture, got.Error+indented(got.Object), indented([]byte(Read(fixture+".json"))))
 }
 
 func TestProtobufFixturesDecodeToTheirJSONTwins(t *testing.T) {
@@ -76,7 +83,7 @@ func TestProtobufFixturesDecodeToTheirJSONTwins(t *testing.T) {
 		if len(fixtures) < 100 {
 			t.Fatalf("%s has only %d fixtures", dir, len(fixtures))
 		}
-		for i, got := range ask(t, corpus, requests) {
+		for i, got := range ask(t, corpus, requests, "k8s.io/api/...", "k8s.io/apimachinery/pkg/apis/meta/v1") {
 			twin := Read(strings.TrimSuffix(fixtures[i], ".pb") + ".json")
 			equalText(t, fixtures[i], got.Error+indented(got.Object), indented([]byte(twin)))
 		}

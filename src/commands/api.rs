@@ -58,7 +58,7 @@ impl Args {
 
     /// As [`Self::load`], with the kinds that every server has. It needs no kinds, and no module.
     pub fn load_served(&self, report: &mut Report) -> Result<Served, Vec<Diagnostic>> {
-        let loader = Loader::new(&super::here()?, Some(TAGS)).with_spares(catalog::SPARES);
+        let loader = Stock::prepare(Loader::new(&super::here()?, Some(TAGS)));
         let loader = Box::leak(Box::new(loader));
         let model = super::model(loader);
         let matches = match self.patterns == [DEFAULT_PATTERN] {

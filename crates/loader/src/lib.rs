@@ -42,6 +42,7 @@ pub struct Loader {
     /// By workspace root and import path.
     packages: FrozenMap<(PathBuf, String), Box<Package>>,
     spares: &'static [Embedded],
+    is_skipped: fn(&str, &str) -> bool,
     missing_module: OnceLock<Diagnostic>,
 }
 
@@ -61,8 +62,14 @@ impl Loader {
             workspaces: Mutex::default(),
             packages: FrozenMap::new(),
             spares: &[],
+            is_skipped: |_, _| false,
             missing_module: OnceLock::new(),
         }
+    }
+
+    /// Leaves out the files that are known to be of no use, by their import path and name.
+    pub fn skipping(self, is_skipped: fn(&str, &str) -> bool) -> Self {
+        Self { is_skipped, ..self }
     }
 
     /// The package that `import_path` means in the files of `importer`.
@@ -90,7 +97,8 @@ impl Loader {
         }
     }
 
-    fn keep(&self, workspace: &Arc<Workspace>, folder: Folder) -> &Package {
+    fn keep(&self, workspace: &Arc<Workspace>, mut folder: Folder) -> &Package {
+        folder.go_files.retain(|name| !(self.is_skipped)(&folder.import_path, name));
         let key = (workspace.root.clone(), folder.import_path.clone());
         let in_module_cache = self.cache.holds(&folder.dir);
         let package =

@@ -20,7 +20,7 @@ use crate::{META_V1, Named, Package, Type, TypeDecl, custom};
 
 pub use crds::has_custom_kinds;
 pub use messages::define_messages;
-pub use stock::{SPARES, Stock};
+pub use stock::Stock;
 
 /// The package of CustomResourceDefinition.
 const EXTENSIONS_V1: &str = "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1";

@@ -10,14 +10,18 @@ use crate::{META_V1, Model, Package};
 const API: &str = "k8s.io/api";
 const APIMACHINERY: &str = "k8s.io/apimachinery";
 
+/// Most of the bytes of Kubernetes' packages are in these files, which say nothing of a schema.
+const METHODS_ONLY: [&str; 3] =
+    ["generated.pb.go", "types_swagger_doc_generated.go", "zz_generated.deepcopy.go"];
+
 macro_rules! embedded {
     ($import_path:expr, $($file:literal),+) => {
         Embedded { import_path: $import_path, files: &[$(($file, include_str!($file))),+] }
     };
 }
 
-/// What API types commonly use of apimachinery, for [`Loader::with_spares`].
-pub const SPARES: &[Embedded] = &[
+/// What API types commonly use of apimachinery.
+const SPARES: &[Embedded] = &[
     embedded!(META_V1, "fields.go", "meta.go", "options.go"),
     embedded!("k8s.io/apimachinery/pkg/api/resource", "resource.go"),
     embedded!("k8s.io/apimachinery/pkg/runtime", "runtime.go"),
@@ -39,6 +43,13 @@ pub struct Stock<'a> {
 }
 
 impl<'a> Stock<'a> {
+    /// A loader that reads no more of the stock than it must, and makes up for what is missing.
+    pub fn prepare(loader: Loader) -> Loader {
+        loader.with_spares(SPARES).skipping(|import_path, file| {
+            import_path.starts_with("k8s.io/") && METHODS_ONLY.contains(&file)
+        })
+    }
+
     /// That of the module which `beside` is in, or else of the loader's folder.
     pub fn find(
         loader: &'a Loader,
