@@ -11,6 +11,8 @@ enum Fact {
     Unmarked,
     Verbs(&'static [Verb]),
     ReturnsDeleted,
+    /// It has `scale` in each version that declares a Scale of its own, which clients often lack.
+    Scales,
     /// A subresource that takes the kind itself, by PUT alone.
     Put(&'static str),
     /// A subresource, with the group and kind that are posted to it.
@@ -94,9 +96,9 @@ const ADMISSION: &[Row] = &[
 
 const APPS: &[Row] = &[
     ("DaemonSet", &[Short("ds"), ALL]),
-    ("Deployment", &[Short("deploy"), ALL]),
-    ("ReplicaSet", &[Short("rs"), ALL]),
-    ("StatefulSet", &[Short("sts"), ALL]),
+    ("Deployment", &[Short("deploy"), ALL, Scales]),
+    ("ReplicaSet", &[Short("rs"), ALL, Scales]),
+    ("StatefulSet", &[Short("sts"), ALL, Scales]),
 ];
 
 const NETWORKING: &[Row] = &[
@@ -149,6 +151,10 @@ pub fn complete(resource: &mut Resource, mut find: impl FnMut(&str, &str) -> Opt
             Unmarked => {}
             Verbs(verbs) => resource.verbs = verbs.iter().copied().collect(),
             ReturnsDeleted => resource.returns_deleted = true,
+            Scales => {
+                let scale = find(&group, "Scale");
+                below.extend(scale.map(|kind| Subresource::new("scale", kind, &Verb::EDIT)));
+            }
             Put(name) => below.push(Subresource::new(name, resource.kind.clone(), &[Verb::Update])),
             Post(name, group, kind) => {
                 let posted = find(group, kind);
@@ -170,3 +176,21 @@ pub fn complete(resource: &mut Resource, mut find: impl FnMut(&str, &str) -> Opt
 
 const STREAMED: &[Verb] = &[Verb::Create, Verb::Get];
 const PROXIED: &[Verb] = &[Verb::Create, Verb::Delete, Verb::Get, Verb::Patch, Verb::Update];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::GroupVersion;
+    use crate::crd::Scope;
+
+    #[test]
+    fn a_beta_deployment_scales_by_its_own_version() {
+        let kind = |name: &str| Kind {
+            gvk: GroupVersion::new("apps", "v1beta2").with_kind(name),
+            definition: name.to_owned(),
+        };
+        let mut resource = Resource::new(kind("Deployment"), Scope::Namespaced);
+        complete(&mut resource, |_, name| Some(kind(name)));
+        assert_eq!(resource.subresources, [Subresource::new("scale", kind("Scale"), &Verb::EDIT)]);
+    }
+}
