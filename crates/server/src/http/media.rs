@@ -8,13 +8,15 @@ use hyper::HeaderMap;
 use hyper::body::Incoming;
 use hyper::header::{ACCEPT, CONTENT_TYPE};
 use typekube_api::route::{Action, Route};
-use typekube_object::{Reason, Status};
+use typekube_object::{Details, Reason, Status};
 
 use super::connection::PATIENCE;
 
 pub const JSON: &str = "application/json";
 pub const YAML: &str = "application/yaml";
 pub const PROTOBUF: &str = "application/vnd.kubernetes.protobuf";
+const ENCODINGS: &[&str] = &[JSON, YAML, PROTOBUF];
+const ANY: &str = "*/*";
 
 const LARGEST_BODY: usize = 3 << 20;
 /// How long the rest of a body that is too large is read, so that its sender gets to see the refusal.
@@ -39,20 +41,48 @@ pub enum View {
     MetadataList(&'static str),
 }
 
-/// The media type of a request's body, which must be one that the route consumes.
-pub fn content_type(
+/// The media type of a request's body, and the first choice in `Accept` that can be met. Protobuf is
+/// met with JSON: Kubernetes' clients pick their decoder by the reply's Content-Type.
+pub fn negotiate(
     route: &Route,
     headers: &HeaderMap,
     has_body: bool,
-) -> Result<&'static str, Status> {
-    let given = headers.get(CONTENT_TYPE).map(|value| value.to_str().unwrap_or("?"));
-    let given = given.and_then(|value| value.split(';').next()).unwrap_or_default().trim();
+) -> Result<(&'static str, Encoding, View), Status> {
+    let header = |name| headers.get(name).map_or("", |value| value.to_str().unwrap_or("?"));
+    let (given, accept) = (essence(header(CONTENT_TYPE)), header(ACCEPT));
+    let is_custom = route.resource.is_custom();
+    if !is_custom {
+        filter(route, given, accept)?;
+    }
+    let (encoding, view) = choose(accept, is_custom).ok_or_else(|| not_acceptable(ENCODINGS))?;
+    Ok((content_type(route, given, has_body)?, encoding, view))
+}
+
+/// go-restful's part, which upstream's custom resources do not pass through.
+fn filter(route: &Route, content_type: &str, accept: &str) -> Result<(), Status> {
+    let refuse = |reason, message: &str| Err(Status::new(reason, message).with(Details::default()));
+    if !route.consumes().iter().any(|known| [ANY, content_type].contains(known)) {
+        return refuse(Reason::UnsupportedMediaType, "415: Unsupported Media Type");
+    }
+    let is_produced = |asked| matches!(asked, "" | ANY) || route.produces().contains(&asked);
+    if !accept.split(',').map(essence).any(is_produced) {
+        let offers = route.produces().join(", ");
+        let message = format!("406: Not Acceptable\n\nAvailable representations: {offers}");
+        return refuse(Reason::NotAcceptable, &message);
+    }
+    Ok(())
+}
+
+fn content_type(route: &Route, given: &str, has_body: bool) -> Result<&'static str, Status> {
     let consumed = match route.action {
         Action::Patch => route.consumes(),
         // kubectl leaves it out of some requests.
         _ if given.is_empty() => return Ok(JSON),
-        Action::Delete | Action::DeleteCollection if has_body => &[JSON, YAML, PROTOBUF],
-        Action::Post | Action::Put => encodings(route),
+        Action::Delete | Action::DeleteCollection if has_body => ENCODINGS,
+        Action::Post | Action::Put if given == PROTOBUF && route.resource.is_custom() => {
+            route.consumes()
+        }
+        Action::Post | Action::Put => ENCODINGS,
         _ => return Ok(JSON),
     };
     consumed.iter().copied().find(|known| known.eq_ignore_ascii_case(given)).ok_or_else(|| {
@@ -64,12 +94,9 @@ pub fn content_type(
     })
 }
 
-/// The first choice in `Accept` that can be met. Protobuf is met with JSON: Kubernetes' clients pick
-/// their decoder by the reply's Content-Type.
-pub fn negotiate(route: &Route, headers: &HeaderMap) -> Result<(Encoding, View), Status> {
-    let accept = headers.get(ACCEPT).map_or("", |value| value.to_str().unwrap_or("?"));
-    choose(accept, route.resource.is_custom())
-        .ok_or_else(|| not_acceptable(&[JSON, YAML, PROTOBUF]))
+/// A media type without its parameters.
+fn essence(media_type: &str) -> &str {
+    media_type.split(';').next().unwrap_or_default().trim()
 }
 
 pub fn not_acceptable(offers: &[&str]) -> Status {
@@ -93,10 +120,6 @@ pub async fn read(mut body: Incoming) -> Result<Bytes, Status> {
     }
 }
 
-fn encodings(route: &Route) -> &'static [&'static str] {
-    if route.resource.is_custom() { &[JSON, YAML] } else { &[JSON, YAML, PROTOBUF] }
-}
-
 fn choose(accept: &str, is_custom: bool) -> Option<(Encoding, View)> {
     if accept.trim().is_empty() {
         return Some(Default::default());
@@ -108,7 +131,7 @@ fn choose(accept: &str, is_custom: bool) -> Option<(Encoding, View)> {
             |name| parts.clone().find_map(|part| part.strip_prefix(name)?.strip_prefix('='));
         let view = view(parameter("as"), parameter("g"), parameter("v"))?;
         let encoding = match (media_type, view) {
-            (JSON | "application/*" | "*/*" | "*", _) => Encoding::Json,
+            (JSON | "application/*" | ANY | "*", _) => Encoding::Json,
             (YAML, _) => Encoding::Yaml,
             (PROTOBUF, View::Metadata(_) | View::MetadataList(_)) => Encoding::Json,
             (PROTOBUF, View::Whole) if !is_custom => Encoding::Json,

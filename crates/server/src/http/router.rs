@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use percent_encoding::percent_decode_str;
 use typekube_api::route::{Action, Method, Route, Target};
-use typekube_object::{Details, Reason, Status};
+use typekube_object::field::Quoted;
+use typekube_object::{Details, Reason, Status, names};
 
 use crate::api::{Api, Served};
 
@@ -82,10 +83,21 @@ pub fn route<'a>(
     if address.name.contains('/') || address.namespace.contains('/') {
         return Err(not_found());
     }
-    let mut routes = served.resource().routes().filter(|route| address.fits(route)).peekable();
-    routes.peek().ok_or_else(not_found)?;
+    let (resource, name) = (served.resource(), &*address.name);
+    let mut routes = resource.routes().filter(|route| address.fits(route)).peekable();
+    if routes.peek().is_none() {
+        let is_below_custom = resource.is_custom() && !address.subresource.is_empty();
+        return Err(if is_below_custom { Status::not_found(resource, name) } else { not_found() });
+    }
     let route = routes.find(|route| name_of(route.method) == method.as_str());
-    Ok((served, route.ok_or_else(method_not_allowed)?))
+    let route = route.ok_or_else(method_not_allowed)?;
+    match names::path_segment(name).join(", ") {
+        faults if faults.is_empty() => Ok((served, route)),
+        faults => Err(Status::bad_request(format_args!(
+            "Name parameter invalid: {}: {faults}",
+            Quoted(name)
+        ))),
+    }
 }
 
 pub fn not_found() -> Status {

@@ -9,7 +9,7 @@ use typekube_object::{Document, Reason, Status};
 
 use super::{Intent, Object, Registry, definitions, deletion, metadata};
 use crate::api::Served;
-use crate::store::{FIRST_REVISION, Record, Write};
+use crate::store::{FIRST_REVISION, Key, Record, Write};
 
 /// How many generated names may turn out to be taken.
 const NAME_ATTEMPTS: usize = 8;
@@ -108,6 +108,40 @@ impl Registry {
             }
         }
         Ok(None)
+    }
+
+    /// Changes an object as only the server may, past its strategy.
+    pub async fn amend(
+        &self,
+        served: &Served,
+        key: &Key,
+        is_dry_run: bool,
+        change: impl Fn(&mut Value) -> Result<(), Status>,
+    ) -> Result<(), Status> {
+        let (namespace, name) = Key::split(&key.path);
+        loop {
+            let record = self.get(served, namespace, name)?;
+            let (mut object, stored) = served.read_for_update(&record)?;
+            change(&mut object)?;
+            let object = Some(served.encode(object, stored.as_ref()));
+            let write = Write { key: key.clone(), expected: Some(record.revision), object };
+            if is_dry_run || self.commit(write).await?.is_some() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Refuses a body that is no object of the resource, or not the one that the path names.
+    pub fn check_body(
+        &self,
+        served: &Served,
+        document: Document,
+        intent: &mut Intent,
+    ) -> Result<(), Status> {
+        match self.prepare(served, intent, |write| served.strategy.create(document, write)) {
+            Err(status) if status.reason == Reason::BadRequest => Err(status),
+            _ => Ok(()),
+        }
     }
 
     /// Runs one of the strategy's pipelines.

@@ -72,7 +72,7 @@ impl Call<'_> {
         };
 
         let (mut paths, mut records) = (Vec::new(), Vec::new());
-        let mut candidates = candidates.into_iter();
+        let mut candidates = candidates.into_iter().filter(|(path, _)| selection.may_hold(path));
         while records.len() < limit
             && let Some((path, record)) = candidates.next()
         {
@@ -81,8 +81,9 @@ impl Call<'_> {
                 records.push(record);
             }
         }
+        let has_more = remaining > 0 || candidates.next().is_some();
         let mut metadata = json!({ "resourceVersion": revision.to_string() });
-        if let Some(last) = paths.last().filter(|_| remaining + candidates.len() > 0) {
+        if let Some(last) = paths.last().filter(|_| has_more) {
             metadata["continue"] =
                 Token { revision: Some(revision), after: last.to_string() }.encode().into();
             if selection.is_whole() {

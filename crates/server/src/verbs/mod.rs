@@ -3,6 +3,7 @@
 mod delete;
 mod list;
 mod options;
+mod pods;
 mod present;
 mod watch;
 mod write;
@@ -51,8 +52,8 @@ pub async fn answer(
         let message = format!("typekube runs no containers, so it has no {}", address.subresource);
         return Err(Status::new(Reason::BadRequest, message));
     }
-    let content_type = media::content_type(&route, &head.headers, !body.is_end_stream())?;
-    let (mut encoding, view) = media::negotiate(&route, &head.headers)?;
+    let (content_type, mut encoding, view) =
+        media::negotiate(&route, &head.headers, !body.is_end_stream())?;
     let query = Query::of(&head.uri);
     let agent = head.headers.get(USER_AGENT).and_then(|agent| agent.to_str().ok());
     let is_person = agent.is_some_and(|agent| {

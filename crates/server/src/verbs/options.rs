@@ -6,7 +6,7 @@ use typekube_object::{Cause, Details, FieldValidation, Reason, Selector, Status}
 use super::Call;
 use crate::api::Served;
 use crate::http::query::{self, Query};
-use crate::store::{Cache, Record, Revision};
+use crate::store::{Cache, Key, Record, Revision};
 
 pub const EXACT: &str = "Exact";
 const NOT_OLDER_THAN: &str = "NotOlderThan";
@@ -43,13 +43,16 @@ impl Selection {
         self.only.is_none() && self.selector.is_empty()
     }
 
+    /// Whether an object's place leaves it in the running.
+    pub fn may_hold(&self, path: &str) -> bool {
+        path.starts_with(&self.prefix)
+            && self.only.as_ref().is_none_or(|only| only == path)
+            && self.selector.name().is_none_or(|only| only == Key::split(path).1)
+    }
+
     /// Reads as little of the object as it can.
     pub fn holds(&self, served: &Served, path: &str, record: &Record) -> Result<bool, Status> {
-        let name = crate::store::Key::split(path).1;
-        if !path.starts_with(&self.prefix)
-            || self.only.as_ref().is_some_and(|only| only != path)
-            || self.selector.name().is_some_and(|only| only != name)
-        {
+        if !self.may_hold(path) {
             return Ok(false);
         }
         Ok(self.selector.is_empty()

@@ -71,7 +71,11 @@ impl Call<'_> {
         let asked = options::revision(&self.query)?;
         let streams = self.query.flag("sendInitialEvents").unwrap_or(asked == 0);
         let (pending, reached) = if streams {
-            options::check_reached(asked, cache)?;
+            if let Err(status) = options::check_reached(asked, cache) {
+                let mut event = Vec::new();
+                write_event(&mut event, "ERROR", &status.to_value());
+                return Ok(reply::bytes(200, media::JSON, event));
+            }
             let page = cache.all(collection, &selection.prefix);
             let added = |(path, record): (_, Record)| Change {
                 path,

@@ -7,14 +7,19 @@ use typekube_object::{Document, Reason, Status, decode, protobuf};
 use super::{Call, options};
 use crate::http::media::{PROTOBUF, YAML};
 use crate::http::reply::Reply;
+use crate::http::router;
 use crate::registry::Intent;
 
 impl Call<'_> {
     pub(super) async fn create(&mut self, body: &[u8]) -> Result<Reply, Status> {
         let mut intent = self.intent("CreateOptions")?;
         let document = self.document(body)?;
-        if !intent.subresource.is_empty() {
-            return Err(crate::http::router::method_not_allowed());
+        match (&*self.served.collection, intent.subresource) {
+            ("bindings", _) | ("pods", "binding" | "eviction") => {
+                return self.post_to_pod(&document.value, intent.is_dry_run).await;
+            }
+            (_, "") => {}
+            _ => return Err(router::method_not_allowed()),
         }
         let created = self.state.registry.create(self.served, document, &mut intent).await;
         self.warnings.extend(intent.warnings);
@@ -33,6 +38,11 @@ impl Call<'_> {
                     .create(self.served, document, &mut intent)
                     .await
                     .map(|created| (201, created)),
+                // A body that makes no sense is reported before a missing object.
+                Ok(None) if intent.subresource.is_empty() => {
+                    let refusal = registry.check_body(self.served, document, &mut intent).err();
+                    Err(refusal.unwrap_or_else(|| self.not_found()))
+                }
                 Ok(None) => Err(self.not_found()),
                 Err(status) => Err(status),
             };
