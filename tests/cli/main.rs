@@ -14,5 +14,6 @@ mod openapi;
 mod openapi_gen;
 mod patch;
 mod project;
+mod serve;
 mod swagger_docs;
 mod warnings;
