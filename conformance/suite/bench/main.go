@@ -33,14 +33,20 @@ func main() {
 	fmt.Printf("%d cores, %s/%s; whole process, median\n", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH)
 	missed := false
 	for _, b := range benchmarks {
-		chosen := func(prefix string) bool { return strings.HasPrefix(b.name, prefix) }
-		if len(os.Args) == 1 || slices.ContainsFunc(os.Args[1:], chosen) {
+		if isChosen(b.name) {
 			missed = !b.run() || missed
 		}
+	}
+	if isChosen("serve") {
+		missed = !serve() || missed
 	}
 	if missed {
 		os.Exit(1)
 	}
+}
+
+func isChosen(name string) bool {
+	return len(os.Args) == 1 || slices.ContainsFunc(os.Args[1:], func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 func (b benchmark) run() (met bool) {

@@ -34,14 +34,15 @@ func Start(dir string, command ...string) *Process {
 
 // Await polls a condition that the program is working towards, for as long as it runs.
 func (process *Process) Await(what string, holds func() bool) {
-	patience := time.After(3 * time.Minute)
+	start, patience := time.Now(), time.After(3*time.Minute)
 	for !holds() {
 		select {
 		case <-process.ended:
 			panic(fmt.Sprintf("the program ended before %s:\n%s", what, Read(process.log)))
 		case <-patience:
 			panic(fmt.Sprintf("gave up waiting until %s:\n%s", what, Read(process.log)))
-		case <-time.After(20 * time.Millisecond):
+		// The pause grows with the wait, so that it adds little to a time that is measured.
+		case <-time.After(min(time.Millisecond+time.Since(start)/50, 20*time.Millisecond)):
 		}
 	}
 }

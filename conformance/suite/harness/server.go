@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// Server is a running `typekube serve`, on loopback and in memory.
+// Server is a running `typekube serve`, on loopback.
 type Server struct {
 	Client
 	*Process
@@ -18,11 +18,20 @@ type Server struct {
 	Kubeconfig string
 }
 
-// StartServer returns a server that is ready. It serves Go packages of a module, and keeps its files
-// in a folder. The caller has to stop it.
+// StartServer returns a server that is ready, with its objects in memory. It serves Go packages of a
+// module, and keeps its files in a folder. The caller has to stop it.
 func StartServer(dir, module string, arguments ...string) *Server {
+	return serve(dir, module, "--memory", arguments)
+}
+
+// StartDurableServer is StartServer with the objects in the folder, where a later server finds them.
+func StartDurableServer(dir, module string, arguments ...string) *Server {
+	return serve(dir, module, "--data-dir="+filepath.Join(dir, "data"), arguments)
+}
+
+func serve(dir, module, storage string, arguments []string) *Server {
 	server := &Server{Kubeconfig: filepath.Join(dir, "kubeconfig")}
-	server.Process = Start(dir, append([]string{Typekube(), "-C", module, "serve", "--memory",
+	server.Process = Start(dir, append([]string{Typekube(), "-C", module, "serve", storage,
 		"--listen=127.0.0.1:0", "--kubeconfig-out=" + server.Kubeconfig}, arguments...)...)
 	defer func() {
 		if server.HTTP == nil {
