@@ -47,3 +47,15 @@ pub fn copy(target: &mut Value, source: &Value, name: &str) {
         None => drop(remove(target, name)),
     }
 }
+
+/// The word that Go's encoding/json has for a value's type.
+pub fn type_name(value: &Value) -> &'static str {
+    match value {
+        Value::Null => "null",
+        Value::Bool(_) => "bool",
+        Value::Number(_) => "number",
+        Value::String(_) => "string",
+        Value::Array(_) => "array",
+        Value::Object(_) => "object",
+    }
+}

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Type;
 use crate::field::Float;
-use crate::{Details, Reason, Status};
+use crate::{Details, Reason, Status, json};
 
 /// Why a patch was refused.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,15 +58,7 @@ impl Display for Error {
 impl std::error::Error for Error {}
 
 pub fn cannot_unmarshal(value: &Value, target: impl Display) -> String {
-    let found = match value {
-        Value::Null => "null",
-        Value::Bool(_) => "bool",
-        Value::Number(_) => "number",
-        Value::String(_) => "string",
-        Value::Array(_) => "array",
-        Value::Object(_) => "object",
-    };
-    format!("json: cannot unmarshal {found} into Go {target}")
+    format!("json: cannot unmarshal {} into Go {target}", json::type_name(value))
 }
 
 /// A value as Go's `%v` prints it: `map[a:[1 2]]`.

@@ -134,7 +134,7 @@ impl Walk<'_> {
                 Walk { complaints: &mut Vec::new(), ..*self }.value(*id, value, path, owner)
             }
             (Node::Any | Node::StructOrAny(_), _) | (_, Value::Null) => Ok(()),
-            _ => Err(mismatch(scalar::json_type(value), owner, path, &ty.go_name(id))),
+            _ => Err(mismatch(crate::json::type_name(value), owner, path, &ty.go_name(id))),
         }
     }
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::decode::settle_numbers;
 use crate::field::Quoted;
-use crate::{Quantity, time};
+use crate::{Quantity, json, time};
 
 #[derive(Clone, Copy)]
 pub enum Scalar {
@@ -48,7 +48,7 @@ impl Scalar {
             (Self::MicroTime, Value::String(text)) => *value = timestamp(text, 6)?,
             (Self::Quantity, Value::String(text)) => *value = quantity(text.trim())?,
             (Self::Quantity, other) => *value = quantity(&other.to_string())?,
-            (_, other) => return Err(Refusal::Type(json_type(other).to_owned())),
+            (_, other) => return Err(Refusal::Type(json::type_name(other).to_owned())),
         }
         Ok(())
     }
@@ -74,17 +74,6 @@ impl Scalar {
             Self::Bytes => "[]uint8",
             Self::Quantity => "resource.Quantity",
         }
-    }
-}
-
-pub fn json_type(value: &Value) -> &'static str {
-    match value {
-        Value::Null => "null",
-        Value::Bool(_) => "bool",
-        Value::Number(_) => "number",
-        Value::String(_) => "string",
-        Value::Array(_) => "array",
-        Value::Object(_) => "object",
     }
 }
 
