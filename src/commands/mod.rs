@@ -6,6 +6,7 @@ mod custom_kinds;
 pub mod explain;
 pub mod json_schema;
 pub mod link;
+mod manifest;
 pub mod openapi;
 pub mod patch;
 pub mod serve;

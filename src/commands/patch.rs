@@ -1,7 +1,6 @@
 //! `typekube patch`: what a server would make of a patch, done to a file.
 
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueEnum;
 use serde_json::Value;
@@ -11,6 +10,7 @@ use typekube_object::{Document, decode};
 use typekube_syntax::Diagnostic;
 
 use super::api;
+use super::manifest::Manifest;
 use crate::cli::Outcome;
 use crate::output;
 use crate::report::Report;
@@ -63,8 +63,8 @@ enum Format {
 impl Args {
     pub fn run(&self, report: &mut Report) -> Outcome {
         let patch = self.read_patch()?;
-        let text = read(&self.filename)?;
-        let objects = self.objects(&text)?;
+        let Manifest { documents: objects, is_json } = Manifest::read(&self.filename)?;
+        self.check(&objects)?;
         // The other two need no types, and so no module.
         let catalog =
             (self.ty == Type::Strategic).then(|| self.api.load_served(report)).transpose()?;
@@ -87,11 +87,10 @@ impl Args {
             }
             patched.push(document.value);
         }
-        let text =
-            match self.output.unwrap_or(if is_json(&text) { Format::Json } else { Format::Yaml }) {
-                Format::Json => patched.iter().map(output::json).collect(),
-                Format::Yaml => patched.iter().map(yaml).collect::<Vec<_>>().join("---\n"),
-            };
+        let text = match self.output.unwrap_or(if is_json { Format::Json } else { Format::Yaml }) {
+            Format::Json => patched.iter().map(output::json).collect(),
+            Format::Yaml => patched.iter().map(yaml).collect::<Vec<_>>().join("---\n"),
+        };
         Ok(output::print(&text)?)
     }
 
@@ -110,18 +109,13 @@ impl Args {
             .map_err(|cause| refused(cause.to_string()).help(format!("it must be {shape}")))
     }
 
-    fn objects(&self, text: &str) -> Result<Vec<Value>, Diagnostic> {
-        let refused =
-            |cause| Diagnostic::error("manifest", format!("{}: {cause}", self.filename.display()));
-        let mut objects = Vec::new();
-        for document in documents(text) {
-            match parse(&document).map_err(refused)?.value {
-                Value::Null => {}
-                object @ Value::Object(_) => objects.push(object),
-                _ => return Err(refused("a document is not an object".to_owned())),
-            }
-        }
-        if objects.is_empty() { Err(refused("there is no object".to_owned())) } else { Ok(objects) }
+    fn check(&self, objects: &[Value]) -> Result<(), Diagnostic> {
+        let cause = match objects {
+            [] => "there is no object",
+            _ if objects.iter().all(Value::is_object) => return Ok(()),
+            _ => "a document is not an object",
+        };
+        Err(Diagnostic::error("manifest", format!("{}: {cause}", self.filename.display())))
     }
 
     fn explanation(&self, lists: &[ListMerge]) -> String {
@@ -165,33 +159,8 @@ fn definition<'a>(catalog: &'a Catalog, object: &Value) -> Result<&'a str, Diagn
     }
 }
 
-fn read(path: &Path) -> Result<String, Diagnostic> {
-    let mut text = String::new();
-    let read = match path == Path::new("-") {
-        true => std::io::stdin().read_to_string(&mut text),
-        false => std::fs::File::open(path).and_then(|mut file| file.read_to_string(&mut text)),
-    };
-    read.map_err(|cause| Diagnostic::io("read", path, &cause))?;
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
-}
-
-/// Splits at the lines that begin with `---`, as kubectl does. Each part keeps its line numbers.
-fn documents(text: &str) -> impl Iterator<Item = String> {
-    let mut start = 0;
-    let ends = text.match_indices("\n---").map(|(at, _)| at + 1).chain([text.len()]);
-    ends.scan(0, move |lines, end| {
-        let document = "\n".repeat(*lines) + &text[start..end];
-        (*lines, start) = (document.matches('\n').count(), end);
-        Some(document)
-    })
-}
-
 fn parse(text: &str) -> Result<Document, String> {
     decode::json(text.as_bytes()).or_else(|_| decode::yaml(text.as_bytes()))
-}
-
-fn is_json(text: &str) -> bool {
-    decode::json(text.as_bytes()).is_ok()
 }
 
 fn yaml(object: &Value) -> String {

@@ -91,3 +91,17 @@ fn a_refusal_says_why() {
     patch(&project, OBJECT, &["-p", remove, "--type", "json"]).says(1, &["nothing at `/pots/1`"]);
     patch(&project, "# empty", &["-p", "{}"]).says(1, &["there is no object"]);
 }
+
+#[test]
+fn no_object_of_a_file_is_passed_over() {
+    let project = Project::new(&[]);
+    let merge = |input| patch(&project, input, &["-p", "z: 0", "--type", "merge", "-o", "yaml"]);
+    for input in [
+        "{\"a\": 1}\n{\"b\": 2}\n",
+        "\u{feff}---\r\n---\r\na: 1\r\n...\r\n---\r\nb: 2\r\n---\r\n",
+        "kind: List\nitems: [{a: 1}, {b: 2}]",
+    ] {
+        assert_eq!(merge(input).stdout, "a: 1\nz: 0\n---\nb: 2\nz: 0\n", "{input}");
+    }
+    merge("{\"a\": 1}\n{\"b\": ").says(1, &["line 2"]);
+}

@@ -70,6 +70,16 @@ pub fn yaml(body: &[u8]) -> Result<Document, String> {
     Ok(Document { value, complaints })
 }
 
+/// Reads every document of some YAML by the same rules. Of repeated keys, the last counts.
+pub fn yaml_stream(mut text: &[u8]) -> Result<Vec<Value>, String> {
+    let documents =
+        serde_saphyr::read_with_options(&mut text, options(DuplicateKeyPolicy::LastWins));
+    let mut documents: Vec<Value> =
+        documents.collect::<Result<_, _>>().map_err(|error| format!("yaml: {error}"))?;
+    documents.iter_mut().for_each(settle_numbers);
+    Ok(documents)
+}
+
 fn options(duplicate_keys: DuplicateKeyPolicy) -> Options {
     let mut options = Options::default();
     options.duplicate_keys = duplicate_keys;

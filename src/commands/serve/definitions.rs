@@ -10,6 +10,7 @@ use typekube_api::crd::Crd;
 use typekube_server::{Given, Server};
 use typekube_syntax::Diagnostic;
 
+use crate::commands::manifest::Manifest;
 use crate::report::Report;
 
 const KIND: &str = "CustomResourceDefinition";
@@ -30,7 +31,10 @@ pub fn find(catalog: &Catalog, paths: &[PathBuf]) -> Result<BTreeMap<String, Sou
     for path in paths {
         let mut found = Vec::new();
         for file in files(path)? {
-            let objects = read(&file)?.into_iter().filter(|object| object["kind"] == KIND);
+            let objects = Manifest::read(&file)?
+                .documents
+                .into_iter()
+                .filter(|object| object["kind"] == KIND);
             found.extend(objects.map(|object| Source { object, file: Some(file.clone()) }));
         }
         if found.is_empty() {
@@ -89,17 +93,4 @@ fn files(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     });
     files.sort();
     Ok(files)
-}
-
-/// The objects of a file's documents, with each `List` opened.
-fn read(file: &Path) -> Result<Vec<Value>, Diagnostic> {
-    let text = fs::read_to_string(file).map_err(|cause| Diagnostic::io("read", file, &cause))?;
-    let documents: Vec<Value> = serde_saphyr::from_multiple(&text).map_err(|cause| {
-        Diagnostic::error("invalid-crd", format!("{}: {cause}", file.display()))
-    })?;
-    let open = |mut document: Value| match document.get_mut("items").map(Value::take) {
-        Some(Value::Array(items)) => items,
-        _ => vec![document],
-    };
-    Ok(documents.into_iter().flat_map(open).collect())
 }

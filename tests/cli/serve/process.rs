@@ -38,6 +38,16 @@ fn the_data_is_refused_to_a_second_process_and_to_an_older_one() {
 }
 
 #[test]
+fn a_crd_file_means_what_it_would_to_kubectl() {
+    let project = garden();
+    let deep = "{type: object, properties: {a: ".repeat(40) + "{type: string}" + &"}}".repeat(40);
+    let fields = format!("mode: {{type: integer, default: 0644}}, deep: {deep}, soil:");
+    project.write("beds.yaml", &CRD.replace("soil:", &fields));
+    let server = Running::start(&project, "--crd beds.yaml --memory");
+    assert_eq!(server.client.plant("a")["mode"], 0o644);
+}
+
+#[test]
 fn a_bad_crd_file_is_named() {
     let project = garden();
     project.write("beds.yaml", &CRD.replace("plural: beds", "plural: plots"));
