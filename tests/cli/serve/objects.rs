@@ -115,3 +115,15 @@ fn a_crd_goes_after_its_last_object() {
     define(201);
     assert_eq!(client.get(BEDS)["items"], json!([]));
 }
+
+#[test]
+fn patches_cannot_make_an_object_larger_than_a_body() {
+    let (_project, server) = serve_beds();
+    server.client.plant("a");
+    let patch = format!("PATCH {BEDS}/a\nContent-Type: application/json-patch+json");
+    let fill = json!([{ "op": "add", "path": "/soil", "value": "x".repeat(3_000_000) }]);
+    server.client.expect(200, &patch, &fill.to_string());
+    let note = json!({ "note": "x".repeat(200_000) });
+    let annotate = json!([{ "op": "add", "path": "/metadata/annotations", "value": note }]);
+    server.client.expect(413, &patch, &annotate.to_string());
+}

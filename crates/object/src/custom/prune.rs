@@ -8,6 +8,9 @@ use crate::decode::complain;
 use crate::field::Path;
 use crate::typed::Type;
 
+/// In bytes, for one object. Each item of a long list can ask for a long default.
+const MAX_DEFAULTED: usize = 3 << 20;
+
 /// Drops unknown fields, and nulls that are neither allowed nor about to be defaulted.
 pub struct Pruner<'a> {
     /// ObjectMeta, which no CRD spells out.
@@ -82,12 +85,23 @@ impl Pruner<'_> {
 }
 
 /// Fills in defaults from the top down, so that those within a default apply too.
-pub fn default(schema: &Schema, value: &mut Value) {
+pub fn default(schema: &Schema, value: &mut Value) -> Result<(), String> {
+    fill(schema, value, &mut 0)
+}
+
+fn fill(schema: &Schema, value: &mut Value, added: &mut usize) -> Result<(), String> {
+    let mut copy = |name: &str, default: &Value| {
+        *added += name.len() + default.to_string().len();
+        match *added {
+            ..=MAX_DEFAULTED => Ok(default.clone()),
+            _ => Err(format!("its defaults add up to over {MAX_DEFAULTED} bytes")),
+        }
+    };
     if value.is_null()
         && !schema.nullable
         && let Some(default) = &schema.default
     {
-        value.clone_from(default);
+        *value = copy("", default)?;
     }
     match (value, &schema.items) {
         (Value::Object(fields), _) => {
@@ -95,16 +109,16 @@ pub fn default(schema: &Schema, value: &mut Value) {
                 if let Some(default) = &property.default
                     && !fields.contains_key(name)
                 {
-                    fields.insert(name.clone(), default.clone());
+                    fields.insert(name.clone(), copy(name, default)?);
                 }
             }
-            for (name, value) in fields {
-                if let Some(field) = field_schema(schema, name) {
-                    default(field, value);
-                }
-            }
+            fields.iter_mut().try_for_each(|(name, value)| {
+                field_schema(schema, name).map_or(Ok(()), |field| fill(field, value, added))
+            })
         }
-        (Value::Array(items), Some(item)) => items.iter_mut().for_each(|one| default(item, one)),
-        _ => {}
+        (Value::Array(items), Some(item)) => {
+            items.iter_mut().try_for_each(|one| fill(item, one, added))
+        }
+        _ => Ok(()),
     }
 }

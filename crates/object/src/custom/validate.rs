@@ -12,6 +12,9 @@ use super::{field_schema, format, pattern};
 use crate::field::{FieldError, Float, Path, Quoted};
 use crate::metadata;
 
+/// After so many faults no further value is looked at. Each may quote much of the schema.
+const MAX_FAULTS: usize = 100;
+
 /// Validates values against a schema and its parts. Each pattern is compiled at its first use.
 pub struct Validator {
     patterns: FxHashMap<String, OnceLock<Result<Regex, String>>>,
@@ -51,6 +54,9 @@ struct Check<'a> {
 
 impl Check<'_> {
     fn value(&mut self, schema: &Schema, value: &Value, path: Path) {
+        if self.errors.len() >= MAX_FAULTS {
+            return;
+        }
         self.ty(schema, value, path);
         if !value.is_null() {
             self.alternatives(schema, value, path);

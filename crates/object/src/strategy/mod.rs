@@ -171,8 +171,7 @@ impl Strategy {
             }
             Form::Custom { root, metadata, .. } => {
                 Pruner { metadata, complaints }.object(root, object)?;
-                custom::default(root, object);
-                Ok(())
+                custom::default(root, object)
             }
         }
     }

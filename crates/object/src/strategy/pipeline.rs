@@ -122,8 +122,7 @@ impl Strategy {
             Form::BuiltIn { .. } => self.conform(object, &mut Vec::new()).map_err(Status::internal),
             // The status that was cleared may have a default.
             Form::Custom { root, .. } if object.get("status").is_none() => {
-                crate::custom::default(root, object);
-                Ok(())
+                crate::custom::default(root, object).map_err(Status::bad_request)
             }
             Form::Custom { .. } => Ok(()),
         }

@@ -48,6 +48,18 @@ fn every_fault_is_reported_at_its_field() {
 }
 
 #[test]
+fn a_long_list_multiplies_neither_defaults_nor_faults_without_end() {
+    let beds = beds(&format!(
+        "rows: {{type: array, items: {{type: object, properties: {{crop: {{type: string, default: {}}}}}}}}}",
+        "x".repeat(10_000)
+    ));
+    let rows = |row: Value, count| create(&beds, bed(json!({ "rows": vec![row; count] })));
+    assert!(rows(json!({}), 300).is_ok());
+    assert!(rows(json!({}), 400).unwrap_err().message.contains("defaults add up to over"));
+    assert_eq!(causes(rows(json!({ "crop": 1 }), 400)).len(), 100);
+}
+
+#[test]
 fn status_and_spec_are_written_apart_and_only_spec_raises_the_generation() {
     let beds = beds(SIZE);
     let both = |size: i32| {

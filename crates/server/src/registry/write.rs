@@ -9,10 +9,13 @@ use typekube_object::{Document, Reason, Status};
 
 use super::{Intent, Object, Registry, definitions, deletion, metadata};
 use crate::api::Served;
+use crate::encoded::Encoded;
 use crate::store::{FIRST_REVISION, Key, Record, Write};
 
 /// How many generated names may turn out to be taken.
 const NAME_ATTEMPTS: usize = 8;
+/// In bytes. Patches and YAML aliases can make an object that no body could hold.
+const LARGEST_OBJECT: usize = 3 << 20;
 
 impl Registry {
     pub async fn create(
@@ -69,6 +72,7 @@ impl Registry {
             return Ok(Object::Loose(object));
         }
         let object = served.encode(object, None);
+        check_size(&object, 0)?;
         let revision =
             self.commit(Write { key, expected, object: Some(Arc::clone(&object)) }).await?;
         Ok(Object::Stored(Record { revision: revision.ok_or_else(taken)?, object }))
@@ -101,6 +105,7 @@ impl Registry {
                 return Ok(Some(Object::Stored(record)));
             } else {
                 let object = served.encode(new, Some(stored.as_ref().unwrap_or(&old)));
+                check_size(&object, record.object.bytes().len())?;
                 let write = Write { key, expected, object: Some(Arc::clone(&object)) };
                 if let Some(revision) = self.commit(write).await? {
                     return Ok(Some(Object::Stored(Record { revision, object })));
@@ -175,4 +180,16 @@ impl Registry {
             _ => None,
         }
     }
+}
+
+/// One that is too large already may still shrink, as when it loses a finalizer.
+fn check_size(object: &Encoded, former_size: usize) -> Result<(), Status> {
+    let size = object.bytes().len();
+    if size <= LARGEST_OBJECT.max(former_size) {
+        return Ok(());
+    }
+    let message = format!(
+        "Request entity too large: the object would have {size} bytes, and the limit is {LARGEST_OBJECT}"
+    );
+    Err(Status::new(Reason::RequestEntityTooLarge, message))
 }
