@@ -65,7 +65,7 @@ pub fn yaml(body: &[u8]) -> Result<Document, String> {
         }
         _ => Err(error),
     });
-    let mut value = value.map_err(|error| format!("yaml: {error}"))?;
+    let mut value = value.map_err(describe)?;
     settle_numbers(&mut value);
     Ok(Document { value, complaints })
 }
@@ -74,10 +74,17 @@ pub fn yaml(body: &[u8]) -> Result<Document, String> {
 pub fn yaml_stream(mut text: &[u8]) -> Result<Vec<Value>, String> {
     let documents =
         serde_saphyr::read_with_options(&mut text, options(DuplicateKeyPolicy::LastWins));
-    let mut documents: Vec<Value> =
-        documents.collect::<Result<_, _>>().map_err(|error| format!("yaml: {error}"))?;
+    let mut documents: Vec<Value> = documents.collect::<Result<_, _>>().map_err(describe)?;
     documents.iter_mut().for_each(settle_numbers);
     Ok(documents)
+}
+
+fn describe(error: serde_saphyr::Error) -> String {
+    match error {
+        // Its own text is only "IO error".
+        serde_saphyr::Error::IOError { cause } => format!("yaml: {cause}"),
+        error => format!("yaml: {error}"),
+    }
 }
 
 fn options(duplicate_keys: DuplicateKeyPolicy) -> Options {
@@ -186,5 +193,16 @@ pub(crate) fn complain(complaints: &mut Vec<String>, what: &str, path: impl fmt:
         if !complaints.contains(&complaint) {
             complaints.push(complaint);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn yaml_in_another_encoding_is_refused_for_it() {
+        let message = yaml(b"name: caf\xe9 noir\n").unwrap_err();
+        assert!(message.to_uppercase().contains("UTF-8"), "{message}");
     }
 }
