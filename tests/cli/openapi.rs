@@ -109,6 +109,19 @@ fn v3_wraps_references_and_v2_drops_what_it_cannot_say() {
 }
 
 #[test]
+fn v3_leaves_a_lone_reference_bare() {
+    let project = api(&format!("{TREE}\ntype Extra struct{{}}\n").replace(
+        "type TreeSpec struct {",
+        "type TreeSpec struct {\n\tExtra *Extra `json:\"extra,omitempty\"`",
+    ));
+    let schemas = &document(&project, "openapi")["components"]["schemas"];
+    assert_eq!(
+        schemas[format!("{OURS}.TreeSpec")]["properties"]["extra"],
+        json!({ "$ref": format!("#/components/schemas/{OURS}.Extra") })
+    );
+}
+
+#[test]
 fn kinds_are_labelled_and_a_missing_list_is_made_up() {
     let schemas = &document(&api(TREE), "openapi")["components"]["schemas"];
     let kinds = |name: String| schemas[name]["x-kubernetes-group-version-kind"].clone();

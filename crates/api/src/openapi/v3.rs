@@ -51,7 +51,7 @@ fn publish(node: &mut Schema) {
         node.ty = None;
     }
     let Some(name) = node.reference.take() else { return };
-    match *node == Schema::default() {
+    match *node == (Schema { encoding: node.encoding, ..Schema::default() }) {
         true => node.reference = Some(pointer(PREFIX, &name)),
         // Readers ignore what stands beside a reference. The new node is visited next.
         false => node.all_of.insert(0, Schema::referring_to(&name)),
