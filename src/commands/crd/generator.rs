@@ -88,7 +88,10 @@ impl Generator {
             let kept = dir.and_then(|dir| stamp_of(&dir.join(&name)));
             let stamp =
                 Some(kept.as_deref().unwrap_or(version)).filter(|_| !self.omit_tool_version);
-            (name, crd::file(&header, &crd, stamp))
+            let text = crd::file(&header, &crd, stamp);
+            // Freeing it here would contend for the heap of the thread that is deriving.
+            std::mem::forget(crd);
+            (name, text)
         };
         // Each kind is written out while the next is derived.
         let (diagnostics, files) = threads::map_as_produced(

@@ -1,6 +1,7 @@
 //! Finding the kinds of some packages, and the versions of each.
 
 use std::collections::BTreeMap;
+use std::mem::ManuallyDrop;
 
 use typekube_api::crd::Crd;
 use typekube_syntax::Diagnostic;
@@ -97,7 +98,8 @@ pub fn each_crd<'a>(
             .into_iter()
             .for_each(&mut take);
     }
-    deriver.diagnostics
+    // Like the model, its drafts last until the process ends: freeing them is slow.
+    std::mem::take(&mut ManuallyDrop::new(deriver).diagnostics)
 }
 
 /// A type that looks like a kind but does not resolve is an error, or its CRD would vanish in silence.
