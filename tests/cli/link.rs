@@ -29,13 +29,13 @@ fn each_name_runs_its_own_stand_in() {
 
 #[test]
 fn an_installed_tool_is_replaced_and_never_written_through() {
-    let project = Project::new(&[("shared", "upstream"), ("bin/controller-gen", "upstream")]);
-    std::os::unix::fs::symlink("../shared", project.path("bin/controller-gen-v0.20.0")).unwrap();
+    let project = Project::new(&[("common", "upstream"), ("bin/controller-gen", "upstream")]);
+    std::os::unix::fs::symlink("../common", project.path("bin/controller-gen-v0.20.0")).unwrap();
     for _ in 0..2 {
         project.ok("link bin --controller-tools-version v0.20.0");
         assert_eq!(run(&project, "bin/controller-gen", "--version").stdout, "Version: v0.20.0\n");
     }
-    assert_eq!(project.read("shared"), "upstream");
+    assert_eq!(project.read("common"), "upstream");
 }
 
 #[test]
