@@ -3,6 +3,7 @@
 mod accept;
 mod pipeline;
 mod scale;
+mod validate;
 
 use std::sync::{Arc, OnceLock};
 

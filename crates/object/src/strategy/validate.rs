@@ -1,0 +1,58 @@
+//! The last step of a write: all that is invalid in the object, in one refusal.
+
+use serde_json::Value;
+
+use super::{Form, Strategy, Write};
+use crate::custom::Validator;
+use crate::field::Path;
+use crate::json::text;
+use crate::{Status, crd, metadata, names};
+
+impl Strategy {
+    pub(super) fn validate(
+        &self,
+        object: &Value,
+        old: Option<&Value>,
+        write: &mut Write,
+    ) -> Result<(), Status> {
+        let (metadata, gvk, mut errors) =
+            (&object["metadata"], &self.resource.kind.gvk, Vec::new());
+        // A name that exists is not judged again.
+        let syntax = if old.is_some() { names::path_segment } else { self.rules.name };
+        metadata::validate(metadata, syntax, Path::new("metadata"), &mut errors);
+        if let Some(old) = old {
+            metadata::validate_change(metadata, &old["metadata"], &mut errors);
+        }
+        match &self.form {
+            Form::BuiltIn { .. } => {
+                if !crd::is_definition(gvk) {
+                    metadata::refuse_bare_finalizers(metadata, &mut errors);
+                }
+                // Another subresource, such as `resize`, is there to change what is otherwise fixed.
+                if !write.is_to_status() {
+                    let old = old.filter(|_| matches!(write.subresource, "" | "scale"));
+                    (self.rules.validate)(object, old, &mut errors);
+                }
+            }
+            Form::Custom { root, validator, .. } => {
+                let validator = validator.get_or_init(|| Validator::new(root));
+                if !write.is_to_status() {
+                    errors.extend(validator.validate(root, object, ""));
+                } else if let Some((schema, status)) =
+                    root.properties.get("status").zip(object.get("status"))
+                {
+                    errors.extend(validator.validate(schema, status, "status"));
+                }
+                self.validate_replicas(object, &mut errors);
+                if errors.is_empty() {
+                    let old = old.map_or(&Value::Null, |old| &old["metadata"]);
+                    metadata::warn_of_bare_finalizers(metadata, old, &mut write.warnings);
+                }
+            }
+        }
+        match errors.is_empty() {
+            true => Ok(()),
+            false => Err(Status::invalid(gvk, text(&metadata["name"]), &errors)),
+        }
+    }
+}
