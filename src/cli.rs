@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use typekube_syntax::Diagnostic;
 
-use crate::report::Report;
+use crate::report::{Format, Report};
 use crate::{commands, stand_ins};
 
 /// Generates code and schemas from Kubernetes-style Go API types.
@@ -21,6 +21,10 @@ struct Cli {
     /// Treat warnings as errors. TYPEKUBE_ALLOW=RULE,… turns warnings off
     #[arg(long, global = true)]
     strict: bool,
+
+    /// How to print warnings, errors and findings
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "human")]
+    message_format: Format,
 
     #[command(subcommand)]
     command: Command,
@@ -50,7 +54,7 @@ pub fn run() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return refuse(&error, &arguments),
     };
-    let mut report = Report::new(cli.strict);
+    let mut report = Report::new(cli.strict, cli.message_format);
     if let Err(diagnostics) = dispatch(cli, &mut report) {
         report.extend(diagnostics);
     }

@@ -2,6 +2,8 @@
 
 mod cli;
 mod commands;
+#[allow(dead_code)]
+mod config;
 mod output;
 mod report;
 mod stand_ins;

@@ -10,6 +10,7 @@ mod json_schema;
 mod kinds;
 mod link;
 mod markers_page;
+mod message_formats;
 mod openapi;
 mod openapi_gen;
 mod patch;

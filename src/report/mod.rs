@@ -1,16 +1,33 @@
 //! Printing diagnostics, and the exit code that they add up to.
 
+mod human;
+mod machine;
+
 use std::collections::HashSet;
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::Renderer;
 use anstream::{AutoStream, ColorChoice};
-use typekube_syntax::{Diagnostic, Location, Severity};
+use rayon::prelude::*;
+use typekube_syntax::{Diagnostic, Severity};
 
-/// How much of a long line is kept on each side of a diagnostic's start, in bytes.
-const EXCERPT_REACH: usize = 400;
+use crate::output;
+
+/// How diagnostics are printed.
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    /// With the line of source, and what to do
+    #[default]
+    Human,
+    /// One JSON object on each line
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// One SARIF 2.1.0 log
+    Sarif,
+}
 
 /// The diagnostics of one run, in the order that they are printed.
 #[derive(Default)]
@@ -20,15 +37,23 @@ pub struct Report {
     seen: HashSet<(String, Option<(PathBuf, usize)>)>,
     allowed: Vec<String>,
     is_strict: bool,
+    format: Format,
+    is_result: bool,
     exit_code: Option<u8>,
 }
 
 impl Report {
     /// A report without the rules that `TYPEKUBE_ALLOW` lists. In a strict one, warnings are errors.
-    pub fn new(is_strict: bool) -> Self {
+    pub fn new(is_strict: bool, format: Format) -> Self {
         let listed = std::env::var("TYPEKUBE_ALLOW").unwrap_or_default();
         let allowed = listed.split(',').map(|rule| rule.trim().to_owned()).collect();
-        Self { allowed, is_strict, ..Self::default() }
+        Self { allowed, is_strict, format, ..Self::default() }
+    }
+
+    /// For a command whose findings are its result: the formats for programs go to standard output.
+    #[allow(dead_code)]
+    pub fn make_result(&mut self) {
+        self.is_result = true;
     }
 
     /// Whether the user has turned a rule off. That hides its warnings, but an error stays unless
@@ -65,16 +90,19 @@ impl Report {
         self.exit_code = Some(code);
     }
 
-    /// Prints the warnings so far, for a command that goes on for long.
+    /// Prints the warnings so far, for a command that goes on for long. A SARIF log waits for the end.
     pub fn flush(&mut self) {
-        let _ = self.print();
-        self.diagnostics.clear();
+        if self.format != Format::Sarif {
+            let _ = self.print();
+            self.diagnostics.clear();
+        }
     }
 
     pub fn finish(self) -> ExitCode {
-        if !self.diagnostics.is_empty() {
-            // With standard error gone there is no one to tell.
-            let _ = self.print();
+        if let Err(failure) = self.print() {
+            let mut report = Self::default();
+            report.push(failure);
+            return report.finish();
         }
         ExitCode::from(self.exit_code.unwrap_or(match self.worst() {
             None | Some(Severity::Warning) => 0,
@@ -87,15 +115,36 @@ impl Report {
         self.diagnostics.iter().map(|diagnostic| diagnostic.severity).max()
     }
 
-    fn print(&self) -> std::io::Result<()> {
-        let stderr = std::io::stderr();
+    /// Only a result can fail to print: with standard error gone there is no one to tell.
+    fn print(&self) -> Result<(), Diagnostic> {
+        if self.diagnostics.is_empty() && self.format != Format::Sarif {
+            return Ok(());
+        }
+        let here = std::env::current_dir().unwrap_or_default();
+        let text = match self.format {
+            Format::Human => {
+                let _ = self.print_for_people(&here);
+                return Ok(());
+            }
+            Format::Json => machine::json(&self.diagnostics, &here),
+            Format::Github => machine::github(&self.diagnostics, &here),
+            Format::Sarif => machine::sarif(&self.diagnostics, &here),
+        };
+        if self.is_result {
+            return output::print(&text);
+        }
+        let _ = io::stderr().write_all(text.as_bytes());
+        Ok(())
+    }
+
+    fn print_for_people(&self, here: &Path) -> io::Result<()> {
+        let stderr = io::stderr();
         let is_plain = AutoStream::choice(&stderr) == ColorChoice::Never;
         let renderer = if is_plain { Renderer::plain() } else { Renderer::styled() };
-        let here = std::env::current_dir().unwrap_or_default();
+        let render = |diagnostic| human::render(diagnostic, &renderer, here);
+        let rendered: Vec<String> = self.diagnostics.par_iter().map(render).collect();
         let mut out = BufWriter::new(AutoStream::always(stderr.lock()));
-        for diagnostic in &self.diagnostics {
-            writeln!(out, "{}\n", render(diagnostic, &renderer, &here))?;
-        }
+        rendered.iter().try_for_each(|text| writeln!(out, "{text}\n"))?;
         out.flush()
     }
 }
@@ -103,36 +152,4 @@ impl Report {
 /// A path as the user would write it from the folder `here`.
 pub fn shown(path: &Path, here: &Path) -> String {
     path.strip_prefix(here).unwrap_or(path).display().to_string()
-}
-
-fn render(diagnostic: &Diagnostic, renderer: &Renderer, here: &Path) -> String {
-    let level =
-        if diagnostic.severity == Severity::Warning { Level::WARNING } else { Level::ERROR };
-    let mut group = Group::with_title(level.primary_title(&diagnostic.message).id(diagnostic.rule));
-    if let Some(location) = &diagnostic.location {
-        group = with_excerpt(group, location, here);
-    }
-    for (level, text) in [(Level::NOTE, &diagnostic.note), (Level::HELP, &diagnostic.help)] {
-        group = group.elements(text.as_deref().map(|text| level.message(text)));
-    }
-    renderer.render(&[group])
-}
-
-fn with_excerpt<'a>(group: Group<'a>, location: &'a Location, here: &Path) -> Group<'a> {
-    let Location { source, span } = location;
-    let (line, position) = (source.line_at(span.start()), location.position());
-    let path = shown(source.path(), here);
-    // Drawing costs as much as the line is long, so one too long to read is only pointed at.
-    if span.start() - line.start() > EXCERPT_REACH {
-        let origin =
-            annotate_snippets::Origin::path(path).line(position.line).char_column(position.column);
-        return group.element(origin);
-    }
-    let mut end = line.end().min(span.start() + EXCERPT_REACH);
-    while !source.text().is_char_boundary(end) {
-        end -= 1;
-    }
-    let marked = span.start() - line.start()..span.end().min(end) - line.start();
-    let snippet = Snippet::source(&source.text()[line.start()..end]).line_start(position.line);
-    group.element(snippet.path(path).annotation(AnnotationKind::Primary.span(marked)))
 }

@@ -1,0 +1,1 @@
+//! Judging an API before it ships. Each check returns its findings and prints nothing.
