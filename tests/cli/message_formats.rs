@@ -58,7 +58,7 @@ fn sarif_locates_a_result_by_uri() {
 fn sarif_is_a_log_even_without_results() {
     let project =
         Project::new(&[("types.go", "package v1\n// Bed is a bed.\ntype Bed struct{}\n")]);
-    let run = project.run("swagger-docs --stdout --message-format sarif");
+    let run = project.run("swagger-docs . --stdout --message-format sarif");
     assert!(run.stdout.contains("Bed is a bed."));
     let log: Value = serde_json::from_str(&run.stderr).unwrap();
     assert_eq!((&log["version"], &log["runs"][0]["results"]), (&json!("2.1.0"), &json!([])));
