@@ -1,10 +1,11 @@
 //! Paths to fields, and what can be wrong at one.
 
 use std::collections::HashSet;
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Display};
 
 use serde::Serialize;
 use serde_json::Value;
+pub use typekube_text::{Float, Quoted};
 
 /// The way to a field. Each step borrows the one before, so a path costs nothing until it is shown.
 #[derive(Clone, Copy, Debug)]
@@ -197,43 +198,5 @@ fn show(value: impl Serialize) -> Option<String> {
         Value::Number(number) if number.is_f64() => Some(Float(number.as_f64()?).to_string()),
         // From the original, because a struct keeps the order of its fields.
         _ => serde_json::to_string(&value).ok(),
-    }
-}
-
-/// Displays as Go's `%q` does.
-pub struct Quoted<'a>(pub &'a str);
-
-impl Display for Quoted<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_char('"')?;
-        for char in self.0.chars() {
-            let code = char as u32;
-            match char {
-                '"' | '\\' => write!(formatter, "\\{char}"),
-                '\x07'..='\r' => write!(formatter, "\\{}", &"abtnvfr"[code as usize - 7..][..1]),
-                '\0'..='\x1f' | '\x7f' => write!(formatter, "\\x{code:02x}"),
-                _ if char != ' ' && (char.is_control() || char.is_whitespace()) => {
-                    write!(formatter, "\\u{code:04x}")
-                }
-                _ => formatter.write_char(char),
-            }?;
-        }
-        formatter.write_char('"')
-    }
-}
-
-/// Displays as Go's `%v` does.
-pub struct Float(pub f64);
-
-impl Display for Float {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let scientific = format!("{:e}", self.0);
-        let parts = scientific.split_once('e');
-        match parts.and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?))) {
-            Some((digits, power)) if !(-4..6).contains(&power) => {
-                write!(formatter, "{digits}e{power:+03}")
-            }
-            _ => self.0.fmt(formatter),
-        }
     }
 }

@@ -10,10 +10,8 @@ pub mod decode;
 pub mod field;
 mod json;
 mod metadata;
-pub mod names;
 pub mod patch;
 pub mod protobuf;
-mod quantity;
 pub mod rules;
 mod selector;
 mod status;
@@ -24,10 +22,10 @@ mod typed;
 mod versions;
 
 pub use decode::Document;
-pub use quantity::Quantity;
 pub use selector::Selector;
 pub use status::{Cause, Details, Reason, Status};
 pub use strategy::{FieldValidation, Strategy, Write};
+pub use typekube_text::{Quantity, names};
 
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,6 @@
 //! Custom kinds, which are what their structural schema says and no more.
 
 mod format;
-pub mod pattern;
 mod prune;
 mod validate;
 
@@ -9,6 +8,7 @@ use serde_json::Value;
 use typekube_api::{Additional, Schema};
 
 pub use prune::{Pruner, default};
+pub use typekube_text::pattern;
 pub use validate::Validator;
 
 /// The fields that every object has, whatever its schema says.

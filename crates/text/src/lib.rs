@@ -1,0 +1,9 @@
+//! The small syntaxes that Kubernetes keeps in strings, which schemas and CEL rules both read.
+
+pub mod names;
+pub mod pattern;
+mod print;
+mod quantity;
+
+pub use print::{Float, Quoted};
+pub use quantity::Quantity;
