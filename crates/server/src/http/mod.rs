@@ -2,6 +2,8 @@
 
 mod authentication;
 mod connection;
+#[expect(dead_code)]
+pub mod connector;
 pub mod media;
 pub mod query;
 pub mod reply;

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use rustls::client::danger::HandshakeSignatureValid;
-use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::pem::{self, PemObject};
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, UnixTime};
 use rustls::server::WebPkiClientVerifier;
 use rustls::server::danger::{ClientCertVerified, ClientCertVerifier};
@@ -34,12 +34,9 @@ impl Tls {
     }
 
     fn configure(server: &Identity, authority: &str) -> Result<Self, Box<dyn std::error::Error>> {
-        let certificates = |pem: &str| {
-            CertificateDer::pem_slice_iter(pem.as_bytes()).collect::<Result<Vec<_>, _>>()
-        };
         let provider = Arc::new(cryptography());
         let mut roots = RootCertStore::empty();
-        roots.add_parsable_certificates(certificates(authority)?);
+        roots.add_parsable_certificates(certificates(authority.as_bytes())?);
         let verifier =
             WebPkiClientVerifier::builder_with_provider(roots.into(), Arc::clone(&provider))
                 .build()?;
@@ -47,7 +44,7 @@ impl Tls {
         let mut config = ServerConfig::builder_with_provider(provider)
             .with_safe_default_protocol_versions()?
             .with_client_cert_verifier(Arc::new(Deferred(Arc::clone(&verifier))))
-            .with_single_cert(certificates(&server.certificate)?, key)?;
+            .with_single_cert(certificates(server.certificate.as_bytes())?, key)?;
         config.alpn_protocols = vec![HTTP_2.to_vec(), b"http/1.1".to_vec()];
         Ok(Self { acceptor: Arc::new(config).into(), verifier })
     }
@@ -66,6 +63,11 @@ impl Tls {
         };
         Ok((stream, certificate))
     }
+}
+
+/// Those in some PEM. Its other blocks are passed over.
+pub fn certificates(pem: &[u8]) -> Result<Vec<CertificateDer<'static>>, pem::Error> {
+    CertificateDer::pem_slice_iter(pem).collect()
 }
 
 /// Checks that a client holds its certificate's key, and leaves the chain until after the handshake:
