@@ -148,6 +148,15 @@ impl FieldError {
         Self::new(Fault::TooMany, path, show(count), detail)
     }
 
+    /// The same fault, in a value that lies at `path`.
+    pub fn below(self, path: impl Display) -> Self {
+        let field = match self.field.as_str() {
+            "<nil>" => path.to_string(),
+            field => format!("{path}.{field}"),
+        };
+        Self { field, ..self }
+    }
+
     /// The message without the path.
     pub fn body(&self) -> String {
         let parts = [self.fault.words().1, self.value.as_deref().unwrap_or(""), &self.detail];

@@ -1,6 +1,10 @@
 //! What can be wrong with a definition, outside its versions.
 
+use std::sync::Arc;
+
+use serde::Deserialize;
 use serde_json::Value;
+use typekube_api::Schema;
 
 use super::{APPROVAL, is_protected, versions};
 use crate::field::{FieldError, Path, Quoted};
@@ -10,6 +14,24 @@ use crate::names;
 pub type Errors = Vec<FieldError>;
 
 pub fn definition(object: &Value, old: Option<&Value>, errors: &mut Errors) {
+    let read = |version: &Value| Arc::deserialize(&version["schema"]["openAPIV3Schema"]).ok();
+    let roots: Vec<_> = items(&object["spec"]["versions"]).iter().map(read).collect();
+    with_schemas(object, &roots, old, errors);
+    // Whatever passes must be something that can be served.
+    if errors.is_empty()
+        && let Err(status) = super::read(object)
+    {
+        errors.push(FieldError::forbidden("spec", status));
+    }
+}
+
+/// `roots` has each version's schema, unless that could not be read.
+pub fn with_schemas(
+    object: &Value,
+    roots: &[Option<Arc<Schema>>],
+    old: Option<&Value>,
+    errors: &mut Errors,
+) {
     let (spec, name) = (&object["spec"], text(&object["metadata"]["name"]));
     let group = text(&spec["group"]);
     if old.is_none() && name != format!("{}.{group}", text(&spec["names"]["plural"])) {
@@ -26,7 +48,7 @@ pub fn definition(object: &Value, old: Option<&Value>, errors: &mut Errors) {
         errors.push(FieldError::invalid("spec.group", group, detail));
     }
     one_of(&spec["scope"], &["Cluster", "Namespaced"], Path::new("spec.scope"), errors);
-    versions::check(spec, errors);
+    versions::check(spec, roots, errors);
     own_names(&spec["names"], errors);
     conversion(&spec["conversion"], errors);
     if spec["preserveUnknownFields"] == true {
@@ -56,12 +78,6 @@ pub fn definition(object: &Value, old: Option<&Value>, errors: &mut Errors) {
     }
     if is_protected(group) {
         approval(text(&object["metadata"]["annotations"][APPROVAL]), errors);
-    }
-    // Whatever passes must be something that can be served.
-    if errors.is_empty()
-        && let Err(status) = super::read(object)
-    {
-        errors.push(FieldError::forbidden("spec", status));
     }
 }
 

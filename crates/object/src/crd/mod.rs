@@ -2,6 +2,7 @@
 //! their status: what it returns is established.
 
 mod check;
+mod review;
 mod schema;
 mod versions;
 
@@ -9,6 +10,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use typekube_api::GroupVersionKind;
 use typekube_api::crd::Crd;
+
+pub use review::{Objection, review};
 
 use crate::json::{self, items, text};
 use crate::rules::Rules;

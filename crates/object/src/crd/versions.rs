@@ -1,8 +1,10 @@
 //! What can be wrong with a definition's versions.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use serde_json::Value;
+use typekube_api::{Schema, SchemaType};
 
 use super::check::{Errors, label};
 use super::schema;
@@ -14,40 +16,48 @@ const COLUMN_FORMATS: [&str; 8] =
     ["byte", "date", "date-time", "double", "float", "int32", "int64", "password"];
 const MAX_SELECTABLE_FIELDS: usize = 8;
 
+/// One of a definition's versions.
+struct Version<'a> {
+    object: &'a Value,
+    root: Option<&'a Arc<Schema>>,
+}
+
 /// The parts of a version. One that all versions have alike is checked once, and reported under its
 /// second name, which it had in v1beta1.
 const PARTS: [(&str, &str, Check); 4] = [
-    ("schema", "validation", schema::of_version),
+    ("schema", "validation", own_schema),
     ("subresources", "subresources", scale),
     ("additionalPrinterColumns", "additionalPrinterColumns", columns),
     ("selectableFields", "selectableFields", selectable_fields),
 ];
 
-type Check = fn(version: &Value, Path, &mut Errors);
+/// It is given the versions that have the part alike: one, or all.
+type Check = fn(alike: &[Version], Path, &mut Errors);
 
-pub fn check(spec: &Value, errors: &mut Errors) {
+pub fn check(spec: &Value, roots: &[Option<Arc<Schema>>], errors: &mut Errors) {
     let (path, versions) = (Path::new("spec.versions"), items(&spec["versions"]));
     for (index, version) in versions.iter().enumerate() {
         let at = path.index(index);
         label(text(&version["name"]), at.child("name"), errors);
-        if version["deprecated"] != true && version.get("deprecationWarning").is_some() {
-            let (warning, detail) =
-                (&version["deprecationWarning"], "can only be set for deprecated versions");
-            errors.push(FieldError::invalid(at.child("deprecationWarning"), warning, detail));
-        }
+        deprecation(version, at.child("deprecationWarning"), errors);
         if version["schema"]["openAPIV3Schema"].is_null() {
             errors.push(FieldError::required(at.child("schema.openAPIV3Schema"), ""));
         }
     }
+    let all: Vec<_> = versions
+        .iter()
+        .zip(roots)
+        .map(|(object, root)| Version { object, root: root.as_ref() })
+        .collect();
     for (name, shared_name, check) in PARTS {
-        match versions {
-            [first, rest @ ..] if rest.iter().all(|other| other[name] == first[name]) => {
-                check(first, Path::new("spec").child(shared_name), errors);
-            }
-            _ => {
-                for (index, version) in versions.iter().enumerate() {
-                    check(version, path.index(index).child(name), errors);
-                }
+        let is_alike = |one: &Version, other: &Version| {
+            one.object[name] == other.object[name] && (name != "schema" || one.root == other.root)
+        };
+        if all.iter().skip(1).all(|other| is_alike(&all[0], other)) && !all.is_empty() {
+            check(&all, Path::new("spec").child(shared_name), errors);
+        } else {
+            for (index, one) in all.chunks(1).enumerate() {
+                check(one, path.index(index).child(name), errors);
             }
         }
     }
@@ -61,8 +71,37 @@ pub fn check(spec: &Value, errors: &mut Errors) {
     }
 }
 
-fn scale(version: &Value, path: Path, errors: &mut Errors) {
-    let Some(scale) = version["subresources"].get("scale") else { return };
+fn deprecation(version: &Value, path: Path, errors: &mut Errors) {
+    let Some(warning) = version["deprecationWarning"].as_str() else { return };
+    let mut refuse = |detail: &str| errors.push(FieldError::invalid(path, warning, detail));
+    if version["deprecated"] != true {
+        return refuse("can only be set for deprecated versions");
+    }
+    match warning.len() {
+        0 => refuse("must not be an empty string"),
+        257.. => refuse("must be <= 256 characters long"),
+        _ => {}
+    }
+    if let Some(index) =
+        warning.find(|char: char| char != ' ' && (char.is_control() || char.is_whitespace()))
+    {
+        refuse(&format!(
+            "must only contain printable UTF-8 characters; non-printable character found at index {index}"
+        ));
+    }
+}
+
+fn own_schema(alike: &[Version], path: Path, errors: &mut Errors) {
+    let (path, before) = (path.child("openAPIV3Schema"), errors.len());
+    schema::vocabulary::check(&alike[0].object["schema"]["openAPIV3Schema"], path, errors);
+    if let Some(root) = alike[0].root.filter(|_| errors.len() == before) {
+        let has_status = alike.iter().any(|one| one.object["subresources"]["status"].is_object());
+        schema::check(root, schema::Setting { has_status }, path, errors);
+    }
+}
+
+fn scale(alike: &[Version], path: Path, errors: &mut Errors) {
+    let Some(scale) = alike[0].object["subresources"].get("scale") else { return };
     let path = path.child("scale");
     for (name, below, wording) in [
         ("specReplicasPath", &[".spec."][..], ".spec"),
@@ -84,8 +123,8 @@ fn scale(version: &Value, path: Path, errors: &mut Errors) {
     }
 }
 
-fn columns(version: &Value, path: Path, errors: &mut Errors) {
-    for (index, column) in items(&version["additionalPrinterColumns"]).iter().enumerate() {
+fn columns(alike: &[Version], path: Path, errors: &mut Errors) {
+    for (index, column) in items(&alike[0].object["additionalPrinterColumns"]).iter().enumerate() {
         let path = path.index(index);
         let among = |known: &[&str]| format!("must be one of {}", known.join(","));
         if text(&column["name"]).is_empty() {
@@ -108,25 +147,24 @@ fn columns(version: &Value, path: Path, errors: &mut Errors) {
     }
 }
 
-fn selectable_fields(version: &Value, path: Path, errors: &mut Errors) {
-    let (fields, root) =
-        (items(&version["selectableFields"]), &version["schema"]["openAPIV3Schema"]);
+fn selectable_fields(alike: &[Version], path: Path, errors: &mut Errors) {
+    let (fields, Some(root)) = (items(&alike[0].object["selectableFields"]), alike[0].root) else {
+        return;
+    };
     let mut seen = HashSet::new();
     for (index, field) in fields.iter().enumerate() {
         let (item, value) = (path.index(index), text(&field["jsonPath"]));
         let path = item.child("jsonPath");
-        let target = value.split('.').skip(1).fold(root, |schema, name| {
-            schema["properties"].get(name).unwrap_or(&schema["additionalProperties"])
-        });
+        let target = value.split('.').skip(1).try_fold(&**root, crate::custom::field_schema);
         let invalid = |detail| FieldError::invalid(path, value, detail);
-        errors.push(match text(&target["type"]) {
+        errors.push(match target.and_then(|target| target.ty) {
             _ if value.is_empty() => FieldError::required(path, ""),
-            _ if !value.starts_with('.') || !target.is_object() => {
+            _ if !value.starts_with('.') || target.is_none() => {
                 invalid("is an invalid path: does not refer to a valid field")
             }
             _ if value.starts_with(".metadata.") => invalid("must not point to fields in metadata"),
             _ if !seen.insert(value) => FieldError::duplicate(path, value),
-            "string" | "boolean" | "integer" => continue,
+            Some(SchemaType::String | SchemaType::Boolean | SchemaType::Integer) => continue,
             _ => invalid(
                 "must point to a field of type string, boolean or integer. Enum string fields and \
                  strings with formats are allowed.",

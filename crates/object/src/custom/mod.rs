@@ -1,21 +1,29 @@
 //! Custom kinds, which are what their structural schema says and no more.
 
+mod correlation;
+mod extensions;
 mod format;
 mod prune;
 mod validate;
+mod verdict;
 
 use serde_json::Value;
 use typekube_api::{Additional, Schema};
 
-pub use prune::{Pruner, default};
+pub use extensions::Faults;
+pub use prune::{Pruner, default, has_unknown_fields};
 pub use typekube_text::pattern;
 pub use validate::Validator;
+pub use verdict::{Case, Judge};
+
+/// After so many faults of a sort no more are looked for. Each may quote much of the schema.
+const MAX_FAULTS: usize = 100;
 
 /// The fields that every object has, whatever its schema says.
-const STANDARD_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
+pub const STANDARD_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
 /// The schema of a field, be it a property or an entry of a map.
-fn field_schema<'a>(schema: &'a Schema, name: &str) -> Option<&'a Schema> {
+pub fn field_schema<'a>(schema: &'a Schema, name: &str) -> Option<&'a Schema> {
     schema.properties.get(name).or(schema.values()).map(|field| &**field)
 }
 

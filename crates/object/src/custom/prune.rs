@@ -6,6 +6,7 @@ use typekube_api::Schema;
 use super::{STANDARD_FIELDS, field_schema, is_open};
 use crate::decode::complain;
 use crate::field::Path;
+use crate::json::{entries, items};
 use crate::typed::Type;
 
 /// In bytes, for one object. Each item of a long list can ask for a long default.
@@ -82,6 +83,25 @@ impl Pruner<'_> {
         });
         outcome
     }
+}
+
+/// Whether pruning would drop a field, the metadata of embedded objects aside.
+pub fn has_unknown_fields(schema: &Schema, value: &Value) -> bool {
+    fn within(schema: &Schema, value: &Value, is_kept: bool) -> bool {
+        let is_standard = |name: &str| schema.embedded_resource && STANDARD_FIELDS.contains(&name);
+        let is_unknown = |(name, value): (&String, &Value)| match field_schema(schema, name) {
+            _ if is_standard(name) => false,
+            Some(field) => within(field, value, false),
+            None => !is_kept && !is_open(schema),
+        };
+        let is_kept = is_kept || schema.preserve_unknown_fields;
+        entries(value).any(is_unknown)
+            || schema
+                .items
+                .iter()
+                .any(|item| items(value).iter().any(|one| within(item, one, is_kept)))
+    }
+    within(schema, value, false)
 }
 
 /// Fills in defaults from the top down, so that those within a default apply too.

@@ -8,12 +8,9 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Number, Value};
 use typekube_api::{Additional, Schema, SchemaType};
 
-use super::{field_schema, format, pattern};
+use super::correlation::Correlation;
+use super::{MAX_FAULTS, field_schema, format, pattern};
 use crate::field::{FieldError, Float, Path, Quoted};
-use crate::metadata;
-
-/// After so many faults no further value is looked at. Each may quote much of the schema.
-const MAX_FAULTS: usize = 100;
 
 /// Validates values against a schema and its parts. Each pattern is compiled at its first use.
 pub struct Validator {
@@ -36,48 +33,60 @@ impl Validator {
         Self { patterns }
     }
 
-    /// The faults of a value that lies at `base`. Their fields begin with it; their messages do not.
-    pub fn validate(&self, schema: &Schema, value: &Value, base: &str) -> Vec<FieldError> {
-        let mut check = Check { validator: self, base, errors: Vec::new(), passed: 0 };
-        check.value(schema, value, Path::Root);
+    /// The faults of a value, but for those in what is as it was in the `past`.
+    pub fn validate(
+        &self,
+        schema: &Schema,
+        value: &Value,
+        past: Option<Correlation>,
+    ) -> Vec<FieldError> {
+        let mut check = Check { validator: self, errors: Vec::new(), passed: 0 };
+        check.ratcheted(schema, value, past, Path::Root);
         check.errors
     }
 }
 
 struct Check<'a> {
     validator: &'a Validator,
-    base: &'a str,
     errors: Vec<FieldError>,
     /// How many values had the right type. Of failed alternatives, the one that got furthest is shown.
     passed: usize,
 }
 
 impl Check<'_> {
-    fn value(&mut self, schema: &Schema, value: &Value, path: Path) {
+    /// An update may leave an invalid value as it is, so that a schema can be tightened.
+    fn ratcheted(&mut self, schema: &Schema, value: &Value, past: Option<Correlation>, path: Path) {
+        let before = self.errors.len();
+        self.value(schema, value, past, path);
+        if self.errors.len() > before && past.is_some_and(Correlation::is_unchanged) {
+            self.errors.truncate(before);
+        }
+    }
+
+    fn value(&mut self, schema: &Schema, value: &Value, past: Option<Correlation>, path: Path) {
         if self.errors.len() >= MAX_FAULTS {
             return;
         }
         self.ty(schema, value, path);
-        if !value.is_null() {
+        let has_branches =
+            [&schema.all_of, &schema.any_of, &schema.one_of].iter().any(|some| !some.is_empty());
+        if (has_branches || schema.not.is_some()) && !value.is_null() {
             self.alternatives(schema, value, path);
         }
         match value {
             Value::String(text) => self.string(schema, text, path),
             Value::Number(number) => self.number(schema, number, path),
-            Value::Array(items) => self.list(schema, items, path),
+            Value::Array(items) => self.list(schema, items, past, path),
             _ => {}
         }
         if !schema.enum_values.is_empty() && !schema.enum_values.iter().any(|one| equal(one, value))
         {
             let spell = |one: &Value| one.as_str().map_or_else(|| one.to_string(), str::to_owned);
             let supported: Vec<_> = schema.enum_values.iter().map(spell).collect();
-            self.errors.push(FieldError::not_supported(self.field(path), value, &supported));
+            self.errors.push(FieldError::not_supported(path, value, &supported));
         }
         if let Value::Object(fields) = value {
-            self.object(schema, fields, path);
-            if schema.embedded_resource {
-                metadata::validate_embedded(value, Path::new(&self.field(path)), &mut self.errors);
-            }
+            self.object(schema, fields, past, path);
         }
     }
 
@@ -85,6 +94,15 @@ impl Check<'_> {
         let found = type_of(value);
         let fits = match (schema.ty, found) {
             (_, None) if schema.nullable => true,
+            // With a format that it knows, the server takes a list for a string, and the reverse.
+            (wanted, Some(SchemaType::Array | SchemaType::String))
+                if !matches!(wanted, Some(SchemaType::Integer | SchemaType::Number))
+                    && wanted != found
+                    && !schema.int_or_string
+                    && format::test(&schema.format).is_some() =>
+            {
+                true
+            }
             _ if schema.int_or_string => {
                 matches!(found, Some(SchemaType::Integer | SchemaType::String))
             }
@@ -108,10 +126,10 @@ impl Check<'_> {
     }
 
     fn alternatives(&mut self, schema: &Schema, value: &Value, path: Path) {
-        let (validator, base) = (self.validator, self.base);
+        let validator = self.validator;
         let attempt = |branch| {
-            let mut check = Check { validator, base, errors: Vec::new(), passed: 0 };
-            check.value(branch, value, path);
+            let mut check = Check { validator, errors: Vec::new(), passed: 0 };
+            check.value(branch, value, None, path);
             check
         };
         let valid =
@@ -151,7 +169,7 @@ impl Check<'_> {
         let length = || text.chars().count() as i64;
         // Only the first of these three is reported.
         if let Some(most) = schema.max_length.filter(|&most| length() > most) {
-            self.errors.push(FieldError::too_long(self.field(path), most as usize));
+            self.errors.push(FieldError::too_long(path, most as usize));
         } else if let Some(least) = schema.min_length.filter(|&least| length() < least) {
             self.invalid(path, text, format_args!("should be at least {least} chars long"));
         } else if let Some(regex) = self.validator.patterns.get(&schema.pattern) {
@@ -183,11 +201,25 @@ impl Check<'_> {
             None => Float(limit).to_string(),
         };
         let is_multiple = |factor: f64| match whole {
-            Some(whole) if factor >= 1.0 => whole % factor as i64 == 0,
+            Some(whole) => whole % factor as i64 == 0,
             _ => ((value / factor).round() - value / factor).abs() < 1e-9,
         };
-        if let Some(factor) = limit(&schema.multiple_of).filter(|&factor| !is_multiple(factor)) {
-            self.invalid(path, number, format_args!("should be a multiple of {}", show(factor)));
+        match limit(&schema.multiple_of) {
+            Some(factor) if factor <= 0.0 || whole.is_some() && factor < 1.0 => {
+                let factor = show(factor);
+                let detail =
+                    format!("factor MultipleOf declared for {path} must be positive: {factor}");
+                let error = FieldError::invalid(path, (), detail);
+                self.errors.push(FieldError { value: Some(factor), ..error });
+            }
+            Some(factor) if !is_multiple(factor) => {
+                self.invalid(
+                    path,
+                    number,
+                    format_args!("should be a multiple of {}", show(factor)),
+                );
+            }
+            _ => {}
         }
         let bounds = [
             (&schema.minimum, schema.exclusive_minimum, std::cmp::Ordering::Less, "greater"),
@@ -204,25 +236,36 @@ impl Check<'_> {
         }
     }
 
-    fn list(&mut self, schema: &Schema, items: &[Value], path: Path) {
+    fn list(&mut self, schema: &Schema, items: &[Value], past: Option<Correlation>, path: Path) {
         if let Some(item) = &schema.items {
-            (items.iter().enumerate()).for_each(|(at, one)| self.value(item, one, path.index(at)));
+            let mut pasts = past.into_iter().flat_map(Correlation::items);
+            for (at, one) in items.iter().enumerate() {
+                self.ratcheted(item, one, pasts.next().flatten(), path.index(at));
+            }
         }
         self.size(items.len(), (schema.min_items, schema.max_items), "items", path);
     }
 
-    fn object(&mut self, schema: &Schema, fields: &Map<String, Value>, path: Path) {
+    fn object(
+        &mut self,
+        schema: &Schema,
+        fields: &Map<String, Value>,
+        past: Option<Correlation>,
+        path: Path,
+    ) {
         self.size(fields.len(), (schema.min_properties, schema.max_properties), "properties", path);
         for (name, value) in fields {
             if let Some(field) = field_schema(schema, name) {
-                self.value(field, value, path.child(name));
+                let is_type = matches!((path, name.as_str()), (Path::Root, "apiVersion" | "kind"));
+                let past = past.filter(|_| !is_type).and_then(|past| past.field(name));
+                self.ratcheted(field, value, past, path.child(name));
             } else if schema.additional_properties == Some(Additional::Allowed(false)) {
                 let detail = format!("{path}.{name} in body is a forbidden property");
-                self.errors.push(FieldError::invalid(self.field(path), name, detail));
+                self.errors.push(FieldError::invalid(path, name, detail));
             }
         }
         for name in schema.required.iter().filter(|&name| !fields.contains_key(name)) {
-            self.errors.push(FieldError::required(self.field(path.child(name)), ""));
+            self.errors.push(FieldError::required(path.child(name), ""));
         }
     }
 
@@ -231,32 +274,24 @@ impl Check<'_> {
             self.invalid(path, size, format_args!("should have at least {least} {of}"));
         }
         if let Some(most) = limits.1.filter(|&most| size as i64 > most) {
-            self.errors.push(FieldError::too_many(self.field(path), size, most as usize));
+            self.errors.push(FieldError::too_many(path, size, most as usize));
         }
     }
 
     fn invalid(&mut self, path: Path, value: impl serde::Serialize, rule: impl Display) {
         let detail = format!("{path} in body {rule}");
-        self.errors.push(FieldError::invalid(self.field(path), value, detail));
+        self.errors.push(FieldError::invalid(path, value, detail));
     }
 
     fn wrong_type(&mut self, path: Path, wanted: &str, found: &str) {
         let detail = format!("{path} in body must be of type {wanted}: {}", Quoted(found));
-        self.errors.push(FieldError::type_invalid(self.field(path), found, detail));
+        self.errors.push(FieldError::type_invalid(path, found, detail));
     }
 
     /// Such a fault has its path in the message, and not in the field.
     fn composite(&mut self, path: Path, rule: impl Display) {
         let detail = format!("{} {rule}", Quoted(&path.to_string()));
-        self.errors.push(FieldError::invalid(self.base, "", detail));
-    }
-
-    fn field(&self, path: Path) -> String {
-        match (self.base, path) {
-            ("", _) => path.to_string(),
-            (base, Path::Root) => base.to_owned(),
-            (base, _) => format!("{base}.{path}"),
-        }
+        self.errors.push(FieldError::invalid("", "", detail));
     }
 }
 

@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 use serde_json::Value;
 use typekube_api::{Catalog, GroupVersion, Meta, Resource, Schema};
 
-use crate::custom::{self, Pruner, Validator};
+use crate::custom::{self, Judge, Pruner};
 use crate::field::Path;
 use crate::rules::Rules;
 use crate::table::{self, Include};
@@ -34,7 +34,7 @@ pub struct Strategy {
 /// What says which fields an object has.
 enum Form {
     BuiltIn { catalog: Catalog, ty: OnceLock<Type> },
-    Custom { root: Arc<Schema>, metadata: Type, validator: OnceLock<Validator> },
+    Custom { root: Arc<Schema>, metadata: Type, judge: OnceLock<Judge> },
 }
 
 /// What a request says beside its body.
@@ -75,7 +75,7 @@ impl Strategy {
                 let form = Form::Custom {
                     root: Arc::clone(&version.schema.root),
                     metadata: Type::new(catalog, &Meta::ObjectMeta.definition()),
-                    validator: OnceLock::new(),
+                    judge: OnceLock::new(),
                 };
                 let rules = Rules { needs_resource_version: true, ..Rules::PLAIN };
                 (rules, form, crd.spec.versions.len() > 1)

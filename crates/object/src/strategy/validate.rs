@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Form, Strategy, Write};
-use crate::custom::Validator;
+use crate::custom::{Case, Judge};
 use crate::field::Path;
 use crate::json::text;
 use crate::{Status, crd, metadata, names};
@@ -34,16 +34,12 @@ impl Strategy {
                     (self.rules.validate)(object, old, &mut errors);
                 }
             }
-            Form::Custom { root, validator, .. } => {
-                let validator = validator.get_or_init(|| Validator::new(root));
-                if !write.is_to_status() {
-                    errors.extend(validator.validate(root, object, ""));
-                } else if let Some((schema, status)) =
-                    root.properties.get("status").zip(object.get("status"))
-                {
-                    errors.extend(validator.validate(schema, status, "status"));
-                }
+            Form::Custom { root, judge, .. } => {
+                let judge = judge.get_or_init(|| Judge::new(root));
+                let case = Case { object, old, is_status: write.is_to_status() };
+                judge.check_keywords(case, &mut errors);
                 self.validate_replicas(object, &mut errors);
+                judge.check_extensions(case, &mut errors);
                 if errors.is_empty() {
                     let old = old.map_or(&Value::Null, |old| &old["metadata"]);
                     metadata::warn_of_bare_finalizers(metadata, old, &mut write.warnings);

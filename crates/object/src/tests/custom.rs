@@ -159,3 +159,46 @@ fn printer_columns_show_the_first_value_of_their_path() {
     let table = strategies(vec![version])[0].table([&object], Include::None, "v1");
     assert_eq!(table["rows"][0]["cells"], json!(["b", "2", "corn", 2, "corn", true, null, null]));
 }
+
+/// What an update of `spec` is refused for, once a looser schema has let `old` in.
+fn faults_of_update(properties: &str, old: &str, new: &str) -> Vec<String> {
+    let (strategy, mut old) = (beds(properties), bed(yaml(old)));
+    old["metadata"]["resourceVersion"] = "1".into();
+    let outcome = update(&strategy, "", &old, |bed| bed["spec"] = yaml(new));
+    if outcome.is_ok() { Vec::new() } else { causes(outcome) }
+}
+
+#[test]
+fn an_update_may_keep_an_invalid_value_but_not_change_it() {
+    let schema = "size: {type: integer, maximum: 5}, name: {type: string}";
+    assert_eq!(faults_of_update(schema, "{size: 9}", "{size: 9, name: a}"), [""; 0]);
+    assert_eq!(faults_of_update(schema, "{size: 9}", "{size: 8}").len(), 1);
+}
+
+#[test]
+fn only_the_items_of_a_map_list_are_ratcheted_one_by_one() {
+    let rows = |list: &str| {
+        format!(
+            "rows: {{type: array, {list} items: {{type: object, properties: {{
+              id: {{type: string}}, size: {{type: integer, maximum: 5}}}}}}}}"
+        )
+    };
+    let (old, new) = ("{rows: [{id: a, size: 9}]}", "{rows: [{id: b}, {id: a, size: 9}]}");
+    let keyed = rows("x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [id],");
+    assert_eq!(faults_of_update(&keyed, old, new), [""; 0]);
+    assert_eq!(faults_of_update(&rows(""), old, new).len(), 1);
+    assert_eq!(faults_of_update(&rows(""), old, old), [""; 0]);
+}
+
+#[test]
+fn a_repeat_in_a_list_is_refused_unless_the_old_object_had_one() {
+    let schema = "tags: {type: array, x-kubernetes-list-type: set, items: {type: string}},
+        rows: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [id],
+          items: {type: object, properties: {id: {type: integer}, size: {type: integer}}}}";
+    let new = "{tags: [a, b, a, a], rows: [{id: 1}, {id: 1, size: 2}]}";
+    assert_eq!(
+        faults_of_update(schema, "{}", new),
+        [r#"spec.rows[1]: Duplicate value: {"id":1}"#, r#"spec.tags[2]: Duplicate value: "a""#]
+    );
+    assert_eq!(faults_of_update(schema, "{tags: [z, z]}", new), [""; 0]);
+}

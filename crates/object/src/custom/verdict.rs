@@ -1,0 +1,59 @@
+//! All that a custom object is checked for, in the server's order.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use typekube_api::Schema;
+
+use super::correlation::Correlation;
+use super::extensions::Faults;
+use super::validate::Validator;
+use crate::field::{FieldError, Path};
+
+/// One version's schema, compiled.
+pub struct Judge {
+    root: Arc<Schema>,
+    validator: Validator,
+}
+
+/// An object, and what it replaces.
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
+    pub object: &'a Value,
+    pub old: Option<&'a Value>,
+    /// Whether it was written through the `status` subresource.
+    pub is_status: bool,
+}
+
+impl Judge {
+    pub fn new(root: &Arc<Schema>) -> Self {
+        Self { root: Arc::clone(root), validator: Validator::new(root) }
+    }
+
+    /// Adds the faults against OpenAPI's keywords, but for those in what an update leaves unchanged.
+    pub fn check_keywords(&self, case: Case, errors: &mut Vec<FieldError>) {
+        let (root, new) = (&*self.root, case.object);
+        let past = case.old.map(|old| Correlation { schema: root, new, old });
+        if !case.is_status {
+            errors.extend(self.validator.validate(root, new, past));
+        } else if let Some((schema, status)) = root.properties.get("status").zip(new.get("status"))
+        {
+            let past = past.and_then(|past| past.field("status"));
+            let faults = self.validator.validate(schema, status, past);
+            errors.extend(faults.into_iter().map(|fault| fault.below("status")));
+        }
+    }
+
+    /// Adds the faults against Kubernetes' extensions. `errors` has all that were found before.
+    pub fn check_extensions(&self, case: Case, errors: &mut Vec<FieldError>) {
+        let Faults { embedded, repeats } = Faults::of(&self.root, case.object, Path::Root);
+        if !case.is_status {
+            errors.extend(embedded);
+        }
+        // One repeat anywhere in the old object excuses all in the new.
+        let was_clean = |old| Faults::of(&self.root, old, Path::Root).repeats.is_empty();
+        if !repeats.is_empty() && case.old.is_none_or(was_clean) {
+            errors.extend(repeats);
+        }
+    }
+}
