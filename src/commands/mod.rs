@@ -3,6 +3,7 @@
 mod api;
 pub mod crd;
 mod custom_kinds;
+pub mod docs;
 pub mod explain;
 pub mod json_schema;
 pub mod link;

@@ -4,6 +4,7 @@
 mod controller_gen;
 mod crd_command;
 mod deepcopy;
+mod docs;
 mod explain;
 mod genswaggertypedocs;
 mod json_schema;

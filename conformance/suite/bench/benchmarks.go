@@ -13,6 +13,7 @@ var benchmarks = []benchmark{
 	{name: "crd, Gateway API", rounds: 11, speedup: 30, memory: 3, prepare: crd(GatewayAPI)},
 	{name: "crd, Cluster API", rounds: 11, speedup: 30, memory: 3, prepare: crd(ClusterAPI)},
 	{name: "crd, Prometheus operator", rounds: 11, speedup: 30, memory: 3, prepare: crd(PrometheusOperator)},
+	{name: "docs, Gateway API v1", rounds: 11, speedup: 30, memory: 3, prepare: docs},
 }
 
 func swaggerDocs(string) (dir string, ours, peer []string) {

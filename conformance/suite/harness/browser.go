@@ -61,6 +61,22 @@ func (browser *Browser) Await(script string) {
 	}
 }
 
+// Emulate gives the page a size in CSS pixels, and the system's theme: "light" or "dark".
+func (browser *Browser) Emulate(width, height int, theme string) {
+	browser.call("Emulation.setDeviceMetricsOverride", map[string]any{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false})
+	browser.call("Emulation.setEmulatedMedia", map[string]any{"features": []map[string]string{{"name": "prefers-color-scheme", "value": theme}}})
+}
+
+// Type enters text where the focus is.
+func (browser *Browser) Type(text string) {
+	browser.call("Input.insertText", map[string]any{"text": text})
+}
+
+// Press presses a key, such as "Enter".
+func (browser *Browser) Press(key string) {
+	browser.call("Input.dispatchKeyEvent", map[string]any{"type": "keyDown", "key": key})
+}
+
 // Screenshot returns the page as a PNG.
 func (browser *Browser) Screenshot() []byte {
 	return browser.call("Page.captureScreenshot", map[string]any{}).Data

@@ -81,6 +81,13 @@ func Kubebuilder() string {
 	return path
 }
 
+// CRDRefDocs returns the pinned build of crd-ref-docs, which has a module of its own too.
+func CRDRefDocs() string {
+	path := Built("conformance", "bin", "crd-ref-docs")
+	once("crd-ref-docs", func() { Output(Corpus("crd-ref-docs"), "go", "build", "-o", path, "github.com/elastic/crd-ref-docs") })
+	return path
+}
+
 // Result is how a command ended.
 type Result struct {
 	Stdout, Stderr string

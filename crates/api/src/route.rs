@@ -166,6 +166,31 @@ impl<'a> Route<'a> {
         segments.into_iter().flatten().fold(root, |path, segment| path + "/" + segment)
     }
 
+    /// What it does, as a sentence in Markdown.
+    pub fn description(&self) -> String {
+        let kind = &self.resource.kind.gvk.kind;
+        let what = match (self.subresource, self.target) {
+            (Some(below), _) => format!("the `{}` subresource of one {kind}", below.name),
+            (None, Target::AllNamespaces) => format!("{kind} objects in every namespace"),
+            (None, Target::Collection) if self.action != Action::Post => format!("{kind} objects"),
+            (None, _) => format!("one {kind}"),
+        };
+        match self.action {
+            Action::List => format!("Lists {what}, or follows their changes."),
+            Action::Post if self.subresource.is_some() => format!("Posts to {what}."),
+            Action::Post => format!("Creates {what}."),
+            Action::DeleteCollection => format!("Deletes the selected {what}."),
+            Action::Get => format!("Returns {what}."),
+            Action::Put => format!("Replaces {what}."),
+            Action::Patch => format!("Changes part of {what}."),
+            Action::Delete => format!("Deletes {what}."),
+            Action::Watch | Action::WatchList => {
+                format!("Follows the changes of {what}. A list with `watch=true` is the newer way.")
+            }
+            Action::Connect => format!("Connects to {what}."),
+        }
+    }
+
     /// Whether the path names a namespace.
     pub fn is_namespaced(&self) -> bool {
         self.resource.scope == Scope::Namespaced && self.target != Target::AllNamespaces

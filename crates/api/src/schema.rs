@@ -277,6 +277,13 @@ impl Schema {
         }
     }
 
+    /// This node, then its items or values, and so on inwards.
+    pub fn layers(&self) -> impl Iterator<Item = &Schema> {
+        std::iter::successors(Some(self), |outer| {
+            outer.items.as_ref().or(outer.values()).map(|inner| &**inner)
+        })
+    }
+
     /// Calls `edit` on this node and then on each below it. Shared nodes are copied first.
     pub fn edit_all(&mut self, edit: &mut impl FnMut(&mut Schema)) {
         edit(self);

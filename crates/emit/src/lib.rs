@@ -2,6 +2,7 @@
 
 pub mod crd;
 pub mod deepcopy;
+pub mod docs;
 pub mod explain;
 mod go;
 pub mod json_schema;

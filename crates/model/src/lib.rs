@@ -13,7 +13,7 @@ mod suggest;
 
 pub use go::{
     Basic, Constant, ConstantValue, Field, FileScope, JsonTag, Length, Method, Model, Named,
-    Package, Struct, Type, TypeDecl,
+    Origins, Package, Struct, Type, TypeDecl,
 };
 pub use suggest::suggest;
 

@@ -15,6 +15,8 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 use typekube_api::Schema;
 
+pub use implicit::is_string;
+
 const INDENT: usize = 2;
 /// A longer key is written as `? key`, with its value on the next line.
 const LONGEST_SIMPLE_KEY: usize = 128;

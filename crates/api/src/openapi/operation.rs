@@ -38,7 +38,7 @@ impl<'a> Operation<'a> {
             method: route.method,
             id: id(route),
             tag: tag(version),
-            description: description(route),
+            description: route.description(),
             subject: Some((route.action, route.gvk())),
             inputs: inputs(route, catalog),
             body: route.body(),
@@ -193,30 +193,6 @@ fn camel_case(text: &str, mut starts_word: bool) -> String {
         starts_word = !is_kept;
     }
     words
-}
-
-fn description(route: &Route) -> String {
-    let kind = &route.resource.kind.gvk.kind;
-    let what = match (route.subresource, route.target) {
-        (Some(below), _) => format!("the `{}` subresource of one {kind}", below.name),
-        (None, Target::AllNamespaces) => format!("{kind} objects in every namespace"),
-        (None, Target::Collection) if route.action != Action::Post => format!("{kind} objects"),
-        (None, _) => format!("one {kind}"),
-    };
-    match route.action {
-        Action::List => format!("Lists {what}, or follows their changes."),
-        Action::Post if route.subresource.is_some() => format!("Posts to {what}."),
-        Action::Post => format!("Creates {what}."),
-        Action::DeleteCollection => format!("Deletes the selected {what}."),
-        Action::Get => format!("Returns {what}."),
-        Action::Put => format!("Replaces {what}."),
-        Action::Patch => format!("Changes part of {what}."),
-        Action::Delete => format!("Deletes {what}."),
-        Action::Watch | Action::WatchList => {
-            format!("Follows the changes of {what}. A list with `watch=true` is the newer way.")
-        }
-        Action::Connect => format!("Connects to {what}."),
-    }
 }
 
 fn reason(code: u16) -> &'static str {

@@ -28,9 +28,7 @@ impl<'a> Node<'a> {
 
     /// The field's schema, then that of its items or values, and so on inwards.
     pub fn layers(&self) -> impl Iterator<Item = &'a Schema> + use<'a> {
-        std::iter::successors(Some(self.schema), |outer| {
-            outer.items.as_ref().or(outer.values()).map(|inner| &**inner)
-        })
+        self.schema.layers()
     }
 
     /// The definition that a schema refers to.

@@ -19,6 +19,7 @@ mod versions;
 
 use typekube_api::Inflections;
 
+pub use description::description;
 pub(crate) use kinds::Settings;
 pub use kinds::{crds, crds_of, each_crd};
 

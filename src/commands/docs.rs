@@ -1,0 +1,73 @@
+//! `typekube docs`: reference pages.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use typekube_emit::docs;
+use typekube_syntax::{Diagnostic, Source};
+
+use super::api::{self, Api};
+use crate::cli::Outcome;
+use crate::output::{self, Output};
+use crate::report::Report;
+
+/// Write reference pages, as Markdown or as a site that works from disk
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  typekube docs --format html --out site ./api/...")]
+pub struct Args {
+    #[command(flatten)]
+    api: api::Args,
+
+    /// What the pages are written in
+    #[arg(long, default_value = "markdown")]
+    format: Format,
+
+    /// Write the pages to DIR
+    #[arg(long, value_name = "DIR", default_value = "docs/api")]
+    out: PathBuf,
+
+    /// Use the files of DIR in place of the built-in templates of the same names
+    #[arg(long, value_name = "DIR")]
+    templates: Option<PathBuf>,
+
+    /// Write nothing; show a diff and fail if a file is out of date
+    #[arg(long)]
+    check: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Markdown,
+    Html,
+}
+
+impl Args {
+    pub fn run(&self, report: &mut Report) -> Outcome {
+        let format = match self.format {
+            Format::Markdown => docs::Format::Markdown,
+            Format::Html => docs::Format::Html,
+        };
+        let templates = self.templates.as_deref().map(|dir| read_templates(dir, format));
+        let templates = templates.transpose()?.unwrap_or_default();
+        let Api { catalog, model } = self.api.load(report)?;
+        let pages = docs::pages(&catalog, model, format, &templates)?;
+        // The exit frees the schemas faster.
+        std::mem::forget(catalog);
+        let outputs =
+            pages.into_iter().map(|(name, text)| Output { path: self.out.join(name), text });
+        let outputs: Vec<Output> = outputs.collect();
+        if self.check { output::check(&outputs) } else { output::write(&outputs) }
+    }
+}
+
+fn read_templates(dir: &Path, format: docs::Format) -> Result<Vec<Arc<Source>>, Diagnostic> {
+    std::fs::read_dir(dir).map_err(|cause| Diagnostic::io("read", dir, &cause))?;
+    let paths = format.templates().map(|name| dir.join(name)).filter(|path| path.exists());
+    let found: Vec<_> = paths.map(|path| typekube_loader::read(&path)).collect::<Result<_, _>>()?;
+    if found.is_empty() {
+        let names = format.templates().collect::<Vec<_>>().join(", ");
+        let message = format!("{} holds no template of this format", dir.display());
+        return Err(Diagnostic::usage(message).help(format!("they are called {names}")));
+    }
+    Ok(found)
+}
