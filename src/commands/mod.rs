@@ -7,6 +7,7 @@ pub mod docs;
 pub mod explain;
 pub mod json_schema;
 pub mod link;
+pub mod lint;
 mod manifest;
 pub mod openapi;
 pub mod patch;

@@ -51,7 +51,6 @@ impl Report {
     }
 
     /// For a command whose findings are its result: the formats for programs go to standard output.
-    #[allow(dead_code)]
     pub fn make_result(&mut self) {
         self.is_result = true;
     }

@@ -10,6 +10,7 @@ mod genswaggertypedocs;
 mod json_schema;
 mod kinds;
 mod link;
+mod lint;
 mod markers_page;
 mod message_formats;
 mod openapi;

@@ -1,1 +1,3 @@
 //! Judging an API before it ships. Each check returns its findings and prints nothing.
+
+pub mod lint;

@@ -18,7 +18,8 @@ use typekube_syntax::{Diagnostic, Location};
 use crate::builtin::{Definitions, definition_name};
 use crate::{META_V1, Named, Package, Type, TypeDecl, custom};
 
-pub use crds::has_custom_kinds;
+pub use crds::{has_custom_kinds, is_marked};
+pub use group::of as group_of;
 pub use messages::define_messages;
 pub use stock::Stock;
 

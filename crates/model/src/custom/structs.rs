@@ -35,7 +35,7 @@ impl<'a> Deriver<'a, '_> {
             let is_hidden = is_ignored || json.as_ref().is_some_and(|json| json.text() == "-");
             if !is_hidden && self.is_switched_on(&markers) {
                 let added = json
-                    .ok_or_else(|| missing_tag(&field))
+                    .ok_or_else(|| field.missing_tag())
                     .and_then(|json| self.add_field(&mut schema, &field, &json, &markers));
                 if let Err(error) = added {
                     self.report(package, error);
@@ -77,13 +77,7 @@ impl<'a> Deriver<'a, '_> {
         self.apply(&mut draft, markers, site.package, None);
 
         let (name, is_inline) = (json.name(), json.name().is_empty() || json.has("inline"));
-        let is_implied = || {
-            !is_inline
-                && !json.has("omitempty")
-                && !json.has("omitzero")
-                && !site.package.fields_are_optional()
-        };
-        let is_required = marked_presence(markers).unwrap_or_else(is_implied);
+        let is_required = field.is_required(json, markers);
         if is_required {
             object.required.push(name.to_owned());
         }
@@ -119,14 +113,26 @@ fn marked_presence(markers: &Markers) -> Option<bool> {
     by_rank.into_iter().find(|(id, _)| markers.has(*id)).map(|(_, is_required)| is_required)
 }
 
-fn missing_tag(field: &Field) -> Diagnostic {
-    let help = match field.is_embedded() {
-        true => "add `json:\",inline\"`, or a name",
-        false => "add `json:\"name\"`, or `json:\"-\"` to leave it out",
-    };
-    Diagnostic::error("missing-tag", format!("field `{}` has no `json` tag", field.name()))
-        .at(field.location())
-        .help(help)
+impl Field<'_> {
+    /// Whether a CRD requires it, given its tag and its markers.
+    pub fn is_required(&self, json: &JsonTag, markers: &Markers) -> bool {
+        marked_presence(markers).unwrap_or_else(|| {
+            !json.name().is_empty()
+                && !["inline", "omitempty", "omitzero"].iter().any(|option| json.has(option))
+                && !self.scope().package.fields_are_optional()
+        })
+    }
+
+    /// The error for its having no `json` tag.
+    pub fn missing_tag(&self) -> Diagnostic {
+        let help = match self.is_embedded() {
+            true => "add `json:\",inline\"`, or a name",
+            false => "add `json:\"name\"`, or `json:\"-\"` to leave it out",
+        };
+        Diagnostic::error("missing-tag", format!("field `{}` has no `json` tag", self.name()))
+            .at(self.location())
+            .help(help)
+    }
 }
 
 fn check_one_of<'run>(

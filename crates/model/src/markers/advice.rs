@@ -48,6 +48,10 @@ pub fn check<'a>(package: &'a Package<'a>, families: &[Family]) -> Vec<Diagnosti
         }
         for &group in &scope.syntax.comments {
             let site = sites.get(&key(group)).copied().unwrap_or(Site::Nowhere);
+            // A field that is commented out, as a tombstone is, keeps its markers.
+            if site == Site::Nowhere && scope.text(group.span).contains("`json:\"") {
+                continue;
+            }
             diagnostics.extend(
                 marker_lines(scope, group).filter_map(|line| judge(scope, line, site, families)),
             );

@@ -53,6 +53,11 @@ impl<'a> TypeDecl<'a> {
         read(self.scope, self.above(), family, Target::Type)
     }
 
+    /// Its markers as they are written, those of other tools too.
+    pub fn marker_lines(self) -> impl Iterator<Item = &'a str> {
+        self.above().groups().flat_map(move |group| marker_lines(self.scope, group))
+    }
+
     pub(super) fn above(self) -> Above {
         let (declarations, name) = (&self.scope.syntax.declarations, self.spec.name);
         let previous_end = match &self.declaration.kind {
@@ -75,6 +80,11 @@ impl<'a> Field<'a> {
     /// Its markers.
     pub fn markers(&self, family: Family) -> Markers<'a> {
         read(self.scope(), self.above(), family, Target::Field)
+    }
+
+    /// Its markers as they are written, those of other tools too.
+    pub fn marker_lines(&self) -> impl Iterator<Item = &'a str> {
+        self.above().groups().flat_map(|group| marker_lines(self.scope(), group))
     }
 
     pub(super) fn above(&self) -> Above {

@@ -67,7 +67,7 @@ impl MarkerId {
     }
 
     /// Whether it says something of a value, and not of a kind or of a field's presence.
-    pub(crate) fn shapes_schema(self) -> bool {
+    pub fn shapes_schema(self) -> bool {
         let is_constraint =
             (Self::K8sRequired as usize..=Self::StructType as usize).contains(&(self as usize));
         is_constraint

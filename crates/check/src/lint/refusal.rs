@@ -1,0 +1,125 @@
+//! What a server would refuse in a CRD, sorted by cause and placed in our own source.
+
+use std::sync::Arc;
+
+use typekube_api::Schema;
+use typekube_api::crd::Crd;
+use typekube_object::crd::{Objection, review};
+use typekube_syntax::Location;
+
+use super::subject::Definition;
+
+/// The part of a CRD that a refusal is about.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cause {
+    Pattern,
+    Default,
+    Rule,
+    Cost,
+    Other,
+}
+
+/// One objection of the server's.
+pub struct Refusal {
+    pub cause: Cause,
+    pub objection: Objection,
+}
+
+/// A schema node, and the path of its value, such as `spec.crops[].plant`.
+pub type Step<'s> = (String, &'s Schema);
+
+/// The server reports one sort of fault at a time. To learn of the rest, it is asked again without
+/// the patterns and defaults that it has refused.
+pub fn all(crd: &Crd) -> Vec<Refusal> {
+    let ask = |crd: &Crd| review(crd).into_iter().map(Refusal::new).collect::<Vec<_>>();
+    let (mut refusals, mut mended, mut kept) = (ask(crd), None, Vec::new());
+    for cause in [Cause::Pattern, Cause::Default] {
+        let found: Vec<_> = refusals.extract_if(.., |it| it.cause == cause).collect();
+        if found.is_empty() {
+            continue;
+        }
+        let mended = mended.get_or_insert_with(|| crd.clone());
+        for version in &mut mended.spec.versions {
+            Arc::make_mut(&mut version.schema.root).edit_all(&mut |node| match cause {
+                _ if found.iter().all(|it| it.objection.origin.0 != node.origin.0) => {}
+                Cause::Pattern => node.pattern.clear(),
+                _ => node.default = None,
+            });
+        }
+        refusals = ask(mended);
+        kept.extend(found);
+    }
+    kept.into_iter().chain(refusals).collect()
+}
+
+impl Refusal {
+    fn new(objection: Objection) -> Self {
+        let (keyword, detail) = (last_keyword(&objection.error.field), &objection.error.detail);
+        let is_cost = detail.contains("estimated") && detail.contains(" cost ");
+        let cause = match keyword.split(['.', '[']).next() {
+            Some("pattern") => Cause::Pattern,
+            Some("default") => Cause::Default,
+            Some("x-kubernetes-validations" | "") if is_cost => Cause::Cost,
+            Some("x-kubernetes-validations") => Cause::Rule,
+            _ => Cause::Other,
+        };
+        Self { cause, objection }
+    }
+
+    /// The nodes from the root of a version down to the one at fault; none if it is in no schema.
+    pub fn trail<'s>(&self, crd: &'s Crd) -> Vec<Step<'s>> {
+        let field = &self.objection.error.field;
+        let Some((version, mut rest)) = field.split_once("openAPIV3Schema") else {
+            return Vec::new();
+        };
+        let index = version.split(['[', ']']).nth(1).and_then(|it| it.parse().ok()).unwrap_or(0);
+        let root = crd.spec.versions.get(index).map(|it| (String::new(), &*it.schema.root));
+        let steps = std::iter::successors(root, |(path, node)| {
+            let (key, after) = next_key(rest)?;
+            rest = after;
+            Some(match key {
+                Some(name) => (child_path(path, name), &**node.properties.get(name)?),
+                None => (format!("{path}[]"), &**node.items.as_ref().or(node.values())?),
+            })
+        });
+        steps.collect()
+    }
+
+    /// The marker of a rule, or else the last field on the way, as long as that is in our source.
+    pub fn locate(&self, definition: &Definition) -> Option<Location> {
+        let trail = self.trail(definition.crd);
+        let fields = trail.iter().rev().filter(|(path, _)| !path.ends_with("[]"));
+        let is_exact = matches!(self.cause, Cause::Rule | Cause::Cost) || trail.is_empty();
+        let exact = is_exact.then_some(self.objection.origin);
+        let mut origins = exact.into_iter().chain(fields.map(|(_, node)| node.origin));
+        origins.find_map(|origin| definition.locate_own(origin))
+    }
+
+    /// What follows the schema node in the server's path, or all of a path outside the schema.
+    pub fn keyword(&self) -> &str {
+        last_keyword(&self.objection.error.field)
+    }
+}
+
+pub fn child_path(path: &str, name: &str) -> String {
+    if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") }
+}
+
+fn last_keyword(field: &str) -> &str {
+    let mut rest = field.split_once("openAPIV3Schema").map_or(field, |(_, rest)| rest);
+    while let Some((_, after)) = next_key(rest) {
+        rest = after;
+    }
+    // A keyword that both a field and its type have is under `allOf`.
+    let branch = rest.strip_prefix(".allOf[").and_then(|rest| rest.split_once(']'));
+    branch.map_or(rest, |(_, rest)| rest).trim_start_matches('.')
+}
+
+/// The property that a path goes on to, or none for items or values, and the rest of the path.
+fn next_key(path: &str) -> Option<(Option<&str>, &str)> {
+    let property = path.strip_prefix(".properties[").and_then(|rest| rest.split_once(']'));
+    property.map(|(name, rest)| (Some(name), rest)).or_else(|| {
+        let mut steps = [".items", ".additionalProperties"].into_iter();
+        Some((None, steps.find_map(|step| path.strip_prefix(step))?))
+    })
+}
