@@ -13,6 +13,7 @@ var benchmarks = []benchmark{
 	{name: "crd, Gateway API", rounds: 11, speedup: 30, memory: 3, prepare: crd(GatewayAPI)},
 	{name: "crd, Cluster API", rounds: 11, speedup: 30, memory: 3, prepare: crd(ClusterAPI)},
 	{name: "crd, Prometheus operator", rounds: 11, speedup: 30, memory: 3, prepare: crd(PrometheusOperator)},
+	{name: "lint, Cluster API's core", rounds: 11, speedup: 30, memory: 3, code: 1, prepare: lint},
 	{name: "docs, Gateway API v1", rounds: 11, speedup: 30, memory: 3, prepare: docs},
 }
 
@@ -34,4 +35,10 @@ func crd(paths string) func(scratch string) (dir string, ours, peer []string) {
 		ours = append([]string{Typekube(), "crd", "--out", scratch}, strings.Split(paths, ";")...)
 		return Corpus("operators"), ours, []string{Peer("controller-gen"), "crd", "paths=" + paths, "output:dir=" + scratch}
 	}
+}
+
+// lint leaves the peer Go's cache, but its own is in scratch, which each run starts without.
+func lint(scratch string) (dir string, ours, peer []string) {
+	dir = ModuleDir("operators", "sigs.k8s.io/cluster-api/api")
+	return dir, []string{Typekube(), "lint", "./core/..."}, append(KubeAPILinter(scratch), "./core/...")
 }

@@ -21,6 +21,8 @@ type benchmark struct {
 	rounds int
 	// speedup and memory are the targets: how many times faster, and how many times smaller.
 	speedup, memory float64
+	// code is the exit code of both sides.
+	code int
 	// prepare returns the folder to run in and the two commands. They may write to scratch.
 	prepare func(scratch string) (dir string, ours, peer []string)
 }
@@ -55,8 +57,8 @@ func (b benchmark) run() (met bool) {
 	dir, oursCommand, peerCommand := b.prepare(scratch)
 	var oursSamples, peerSamples []sample
 	for range b.rounds + 1 {
-		oursSamples = append(oursSamples, measure(dir, oursCommand, scratch))
-		peerSamples = append(peerSamples, measure(dir, peerCommand, scratch))
+		oursSamples = append(oursSamples, b.measure(dir, oursCommand, scratch))
+		peerSamples = append(peerSamples, b.measure(dir, peerCommand, scratch))
 	}
 	ours, peer := median(oursSamples[1:]), median(peerSamples[1:])
 	speedup, memory := peer.milliseconds/ours.milliseconds, peer.mebibytes/ours.mebibytes
@@ -69,13 +71,13 @@ func (b benchmark) run() (met bool) {
 }
 
 // measure empties scratch first, since typekube would not write a file that is already right.
-func measure(dir string, command []string, scratch string) sample {
+func (b benchmark) measure(dir string, command []string, scratch string) sample {
 	Check(os.RemoveAll(scratch))
 	Check(os.Mkdir(scratch, 0o700))
 	process := exec.Command(command[0], command[1:]...)
 	process.Dir = dir
 	start := time.Now()
-	if err := process.Run(); err != nil {
+	if err := process.Run(); process.ProcessState.ExitCode() != b.code {
 		panic(fmt.Sprintf("%q: %v\n%s", command, err, Run(dir, command...).Stderr))
 	}
 	elapsed := time.Since(start)

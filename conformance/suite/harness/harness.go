@@ -88,6 +88,16 @@ func CRDRefDocs() string {
 	return path
 }
 
+// KubeAPILinter returns the command that runs the pinned kube-api-linter with its default rules and
+// with its cache in a folder. It too has a module of its own.
+func KubeAPILinter(cache string) []string {
+	dir, path := Corpus("kube-api-linter"), Built("conformance", "bin", "kube-api-linter")
+	once("kube-api-linter", func() {
+		Output(dir, "go", "build", "-o", path, "sigs.k8s.io/kube-api-linter/cmd/golangci-lint-kube-api-linter")
+	})
+	return []string{"env", "GOLANGCI_LINT_CACHE=" + cache, path, "run", "--allow-parallel-runners", "--config", filepath.Join(dir, "golangci.yml")}
+}
+
 // Result is how a command ended.
 type Result struct {
 	Stdout, Stderr string
