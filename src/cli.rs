@@ -45,6 +45,8 @@ enum Command {
     ControllerGen(stand_ins::controller_gen::Args),
     Genswaggertypedocs(stand_ins::genswaggertypedocs::Args),
     OpenapiGen(stand_ins::openapi_gen::Args),
+    KubeApiserver(stand_ins::envtest::kube_apiserver::Args),
+    Etcd(stand_ins::envtest::etcd::Args),
 }
 
 /// A command that stops early returns the reasons.
@@ -91,5 +93,7 @@ fn dispatch(cli: Cli, report: &mut Report) -> Outcome {
         Command::ControllerGen(args) => args.run(report),
         Command::Genswaggertypedocs(args) => args.run(report),
         Command::OpenapiGen(args) => args.run(report),
+        Command::KubeApiserver(args) => args.run(report),
+        Command::Etcd(args) => args.run(report),
     }
 }

@@ -96,3 +96,19 @@ impl Args {
         if report.has_errors() { Err(Vec::new()) } else { Ok(catalog) }
     }
 }
+
+/// Kubernetes' own kinds as the current module has them, and none of the module's.
+pub fn load_built_in(report: &mut Report) -> Result<Served, Vec<Diagnostic>> {
+    let loader = Box::leak(Box::new(Stock::prepare(Loader::new(&super::here()?, Some(TAGS)))));
+    let Stock { packages, release, warnings } = Stock::find(loader, super::model(loader), None)?;
+    let (catalog, diagnostics) = catalog::derive(&[], &packages, &custom::Options::default());
+    report.extend(diagnostics);
+    let lacks_api =
+        warnings.is_empty() && catalog.resources().all(|resource| resource.plural != "pods");
+    report.extend(warnings);
+    report.extend(lacks_api.then(|| {
+        let message = "no Go module here requires k8s.io/api, so no built-in kinds are served but Namespace and CRDs";
+        Diagnostic::warning("missing-module", message).help("run the tests in their package's folder, as `go test` does")
+    }));
+    if report.has_errors() { Err(Vec::new()) } else { Ok(Served { catalog, release }) }
+}

@@ -1,6 +1,6 @@
 //! typekube's own commands, one module each.
 
-mod api;
+pub mod api;
 pub mod crd;
 mod custom_kinds;
 pub mod docs;

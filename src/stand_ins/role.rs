@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::path::Path;
 
 /// The upstream tools that have a stand-in. Each is also a subcommand.
-pub const NAMES: &[&str] = &["controller-gen", "genswaggertypedocs", "openapi-gen"];
+pub const NAMES: &[&str] =
+    &["controller-gen", "etcd", "genswaggertypedocs", "kube-apiserver", "openapi-gen"];
 
 /// The command line, with a stand-in's name moved from the program to the subcommand.
 pub fn arguments() -> Vec<OsString> {

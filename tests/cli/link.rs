@@ -53,3 +53,13 @@ fn a_computed_version_must_be_given() {
     project.run("link bin --controller-tools-version ../v1").says(2, &["is not a version"]);
     assert!(!project.has("bin"));
 }
+
+#[test]
+fn the_printed_variables_lead_a_shell_to_envtests_programs() {
+    let project = Project::new(&[]);
+    let exports = Run::of(project.command().args(["link", "Kim's tools"])).stdout;
+    let script =
+        format!(r#"{exports} cd /; "$TEST_ASSET_ETCD" -h; "$TEST_ASSET_KUBE_APISERVER" -h"#);
+    let help = Run::of(assert_cmd::Command::new("sh").args(["-c", &script])).stdout;
+    assert!(help.contains("--listen-client-urls") && help.contains("--cert-dir"), "{help}");
+}

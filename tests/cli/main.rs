@@ -5,6 +5,7 @@ mod controller_gen;
 mod crd_command;
 mod deepcopy;
 mod docs;
+mod envtest;
 mod explain;
 mod genswaggertypedocs;
 mod json_schema;

@@ -2,6 +2,7 @@
 package conversation
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/json"
@@ -28,6 +29,7 @@ type Step struct {
 	Request, Watch, From, Save string
 	Headers, Body              any
 	Anonymous, Retry, OwnWords bool
+	AnyOrder                   bool
 	Code                       int
 	Reply, ReplyHeaders        any
 	Events                     []any
@@ -57,9 +59,29 @@ func Load[T any](path string) (loaded T) {
 // Begin creates a namespace to talk in. Watches end with the context.
 func Begin(context context.Context, client Client, namespace string, names map[string]any) *Conversation {
 	client.Create("/api/v1/namespaces", "metadata: {name: "+namespace+"}")
-	values := values{"ns": namespace}
-	maps.Copy(values, values.fill(names).(map[string]any))
-	return &Conversation{context, client, values, map[string]*json.Decoder{}}
+	talk := &Conversation{context, client, values{"ns": namespace}, map[string]*json.Decoder{}}
+	talk.Define(names)
+	return talk
+}
+
+// Define gives more names their values, in which the names so far may be used.
+func (talk *Conversation) Define(names map[string]any) {
+	maps.Copy(talk.values, talk.values.fill(names).(map[string]any))
+}
+
+// Answer is Send for any step. The body of a watch is as many events as the step lists.
+func (talk *Conversation) Answer(step Step) Answer {
+	if step.Request != "" {
+		return talk.Send(step)
+	}
+	if step.Watch != "" {
+		talk.watches[step.Save] = json.NewDecoder(talk.open(step, "GET "+step.Watch).Body)
+	}
+	events := make([]any, len(step.Events))
+	for index := range events {
+		Check(talk.watches[cmp.Or(step.From, step.Save)].Decode(&events[index]))
+	}
+	return Answer{Body: events}
 }
 
 // Play takes a step, and returns how the answer differs from the expected one.

@@ -22,7 +22,7 @@ mod typed;
 mod versions;
 
 pub use decode::Document;
-pub use selector::Selector;
+pub use selector::{LabelSelector, Selector};
 pub use status::{Cause, Details, Reason, Status};
 pub use strategy::{FieldValidation, Strategy, Write};
 pub use typekube_text::{Quantity, names};

@@ -25,7 +25,9 @@ pub struct Credentials {
 /// A certificate and its key, in PEM.
 #[derive(Serialize, Deserialize)]
 pub struct Identity {
+    /// Those of its issuers may follow it.
     pub certificate: String,
+    /// The private key.
     pub key: String,
 }
 

@@ -1,10 +1,11 @@
 //! A Kubernetes API server for a catalog: HTTP, authentication, storage and watches. It is the only
 //! async code in typekube, and keeps that to itself.
 //!
-//! A request passes from `http`, which finds its route, to one of the `verbs`. Those read the
-//! `store` directly, and write through the `registry`. What is not about objects goes to
+//! A request passes from `http`, which asks `access` and finds its route, to one of the `verbs`. Those
+//! read the `store` directly, and write through the `registry`. What is not about objects goes to
 //! `discovery` or the `explorer`.
 
+mod access;
 mod api;
 mod credentials;
 mod data_dir;
@@ -13,12 +14,19 @@ mod encoded;
 mod error;
 mod explorer;
 mod http;
+mod mirror;
+mod placeholder;
 mod registry;
+mod security;
 mod server;
 mod store;
 mod verbs;
 
+pub use access::{Mode, User};
+pub use credentials::Identity;
 pub use data_dir::make_private_folder;
 pub use error::Error;
+pub use placeholder::stand_in_for_etcd;
 pub use registry::Given;
+pub use security::Security;
 pub use server::{Foundation, Server};

@@ -13,15 +13,19 @@ use tokio::sync::watch;
 use typekube_api::{Catalog, Release};
 use typekube_object::Status;
 
+use crate::access::{Authenticator, Issuer, Mode, SigningKey, User};
 use crate::credentials::Credentials;
 use crate::data_dir::DataDir;
 use crate::http::{self, State, Tls};
 use crate::registry::Registry;
 use crate::store::Store;
-use crate::{Error, Given, explorer};
+use crate::{Error, Given, Security, explorer};
 
 /// Objects are walked by recursion. This is address space only, until a deep one arrives.
 const STACK_BYTES: usize = 64 << 20;
+
+/// Of the tokens of service accounts, as most clusters have it.
+const ISSUER: &str = "https://kubernetes.default.svc";
 
 /// How long the requests under way get to finish when the server stops.
 const PARTING: Duration = Duration::from_millis(250);
@@ -32,6 +36,8 @@ pub struct Foundation {
     store: Store,
     credentials: Credentials,
     tls: Tls,
+    authenticator: Authenticator,
+    mode: Mode,
     listener: TcpListener,
     address: SocketAddr,
     data_dir: Option<DataDir>,
@@ -67,12 +73,35 @@ impl Foundation {
             None => (Credentials::generate()?, Store::in_memory()),
         };
         let tls = Tls::new(&credentials.server(address.ip())?, &credentials.authority.certificate)?;
-        Ok(Self { store, credentials, tls, listener, address, data_dir })
+        let authenticator = Authenticator {
+            tokens: vec![(credentials.token.clone(), User::administrator().into())],
+            issuer: issuer(&credentials.authority.key, None, Vec::new())?,
+            allows_anonymous: true,
+        };
+        let mode = Mode::Rbac;
+        Ok(Self { store, credentials, tls, authenticator, mode, listener, address, data_dir })
+    }
+
+    /// Goes by the given credentials and rules. Its own administrator is then no longer known.
+    pub fn secure(self, given: Security) -> Result<Self, Error> {
+        // Its own authority signs nothing that leaves the process, so that trusts no one.
+        let own = &self.credentials.authority;
+        let authorities = given.client_authorities.as_ref().unwrap_or(&own.certificate);
+        let key = given.signing_key.as_ref().unwrap_or(&own.key);
+        let tokens = given.tokens.into_iter().map(|(token, user)| (token, user.known().into()));
+        let authenticator = Authenticator {
+            tokens: tokens.collect(),
+            issuer: issuer(key, given.issuer, given.audiences)?,
+            allows_anonymous: given.allows_anonymous,
+        };
+        let tls = Tls::new(&given.serving, authorities)?;
+        Ok(Self { tls, authenticator, mode: given.mode, ..self })
     }
 
     /// The server of a catalog, and of the CRDs in the store.
     pub fn serve(self, catalog: Catalog, release: Release) -> Result<Server, Error> {
-        let Self { store, credentials, tls, listener, mut address, data_dir } = self;
+        let Self { store, credentials, tls, authenticator, mode, listener, mut address, data_dir } =
+            self;
         let failed = |cause| Error::failed("start", "the server", cause);
         let mut runtime = runtime::Builder::new_multi_thread();
         let runtime =
@@ -83,7 +112,8 @@ impl Foundation {
         });
         let listener = listener.map_err(failed)?;
 
-        let registry = Registry::new(store, catalog);
+        let registry = Registry::new(store, catalog, mode);
+        registry.presume_own_service(address.port());
         let prepared = runtime.block_on(async {
             registry.create_standard_namespaces().await?;
             registry.resume_definitions().await
@@ -96,8 +126,8 @@ impl Foundation {
                 SocketAddr::V6(_) => Ipv6Addr::LOCALHOST.into(),
             });
         }
-        let (token, stopping) = (credentials.token.clone(), watch::Sender::new(false));
-        let state = Arc::new(State { registry, release, address, token, stopping });
+        let stopping = watch::Sender::new(false);
+        let state = Arc::new(State { registry, release, address, authenticator, stopping });
         let url = format!("https://{address}");
         Ok(Server { runtime, state, credentials, tls, listener, url, _data_dir: data_dir })
     }
@@ -149,8 +179,18 @@ impl Server {
     }
 }
 
+fn issuer(key: &str, name: Option<String>, audiences: Vec<String>) -> Result<Issuer, Error> {
+    let key = SigningKey::from_pem(key).ok_or_else(|| {
+        Error::new("cannot sign the tokens of service accounts with this key".into())
+            .help("give a private key in PEM: RSA of 2,048 to 4,096 bits, P-256 or P-384")
+    })?;
+    let name = name.unwrap_or_else(|| ISSUER.to_owned());
+    let audiences = if audiences.is_empty() { vec![name.clone()] } else { audiences };
+    Ok(Issuer { name, audiences, key })
+}
+
 #[cfg(unix)]
-fn ending() -> io::Result<impl Future<Output = ()>> {
+pub fn ending() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut terminate, mut interrupt) =
         (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
@@ -165,6 +205,6 @@ fn ending() -> io::Result<impl Future<Output = ()>> {
 }
 
 #[cfg(not(unix))]
-fn ending() -> io::Result<impl Future<Output = ()>> {
+pub fn ending() -> io::Result<impl Future<Output = ()>> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

@@ -3,18 +3,28 @@
 mod makefile;
 
 use std::env::consts::EXE_SUFFIX;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use typekube_syntax::Diagnostic;
 
+use super::serve::shell_word;
 use crate::cli::Outcome;
 use crate::report::Report;
 use crate::stand_ins::role;
 
-/// Install the stand-ins in a folder, in place of the tools of the same names
+/// What envtest looks at first, and the program that each names.
+const VARIABLES: [(&str, &str); 2] =
+    [("TEST_ASSET_KUBE_APISERVER", "kube-apiserver"), ("TEST_ASSET_ETCD", "etcd")];
+
+/// Install the stand-ins in a folder, in place of the tools of the same names, and print the
+/// variables that point envtest at them
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  typekube link bin && make manifests generate")]
+#[command(after_help = "\
+Examples:
+  typekube link bin && make manifests generate
+  eval \"$(typekube link bin)\" && go test ./...")]
 pub struct Args {
     /// Where they go, such as a kubebuilder project's bin
     dir: PathBuf,
@@ -38,6 +48,11 @@ impl Args {
             return Err(Diagnostic::usage(format!("`{version}` is not a version")).into());
         }
         install(&dir, version).map_err(failed)?;
+        for (variable, name) in VARIABLES {
+            let program = shell_word(&dir.join(format!("{name}{EXE_SUFFIX}")));
+            // They are installed whether or not anyone reads this.
+            let _ = writeln!(io::stdout(), "export {variable}={program}");
+        }
         report.extend(pinned.and_then(|_| reached_through_link(&here)));
         Ok(())
     }

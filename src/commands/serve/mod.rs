@@ -87,7 +87,7 @@ impl Args {
 }
 
 /// `HOST:PORT`, or `:PORT` for loopback.
-fn address(text: &str) -> io::Result<SocketAddr> {
+pub fn address(text: &str) -> io::Result<SocketAddr> {
     let host = if text.starts_with(':') { "127.0.0.1" } else { "" };
     let addresses = format!("{host}{text}").to_socket_addrs()?;
     addresses.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| io::ErrorKind::AddrNotAvailable.into())
@@ -114,13 +114,13 @@ fn write_private(path: &Path, text: &str) -> io::Result<()> {
     Ok(())
 }
 
-fn shell_word(path: &Path) -> String {
+pub fn shell_word(path: &Path) -> String {
     let text = path.display().to_string();
     let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
     if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
-fn fatal(error: typekube_server::Error) -> Diagnostic {
+pub fn fatal(error: typekube_server::Error) -> Diagnostic {
     let diagnostic = Diagnostic::new(Severity::Fatal, "serve", error.message);
     error.help.into_iter().fold(diagnostic, Diagnostic::help)
 }

@@ -6,6 +6,7 @@ use std::fmt::Display;
 use serde_json::Value;
 
 use crate::field::{FieldError, Path};
+use crate::{metadata, names};
 
 /// One part of an object, while it is checked.
 pub struct Check<'a> {
@@ -34,10 +35,15 @@ impl Check<'_> {
 
     /// Whether a field is there and not empty. If not, that is an error.
     pub fn required(&mut self, field: &str) -> bool {
+        self.required_as(field, "")
+    }
+
+    /// The same, with more to say.
+    pub fn required_as(&mut self, field: &str, detail: &str) -> bool {
         let value = &self.value[field];
         let is_empty =
             value.is_null() || value == "" || value.as_array().is_some_and(Vec::is_empty);
-        self.errors.extend(is_empty.then(|| FieldError::required(self.path.child(field), "")));
+        self.errors.extend(is_empty.then(|| FieldError::required(self.path.child(field), detail)));
         !is_empty
     }
 
@@ -71,6 +77,38 @@ impl Check<'_> {
         if self.value[field].as_i64().is_some_and(|port| !(1..=65535).contains(&port)) {
             self.invalid(field, "must be between 1 and 65535, inclusive");
         }
+    }
+
+    /// Checks this part as a LabelSelector.
+    pub fn label_selector(&mut self) {
+        metadata::validate_labels(
+            &self.value["matchLabels"],
+            self.path.child("matchLabels"),
+            self.errors,
+        );
+        self.each("matchExpressions", |expression| {
+            let has_values = !expression.value["values"].is_null();
+            match expression.value["operator"].as_str() {
+                Some("In" | "NotIn") => {
+                    let why = "must be specified when `operator` is 'In' or 'NotIn'";
+                    expression.required_as("values", why);
+                }
+                Some("Exists" | "DoesNotExist") if has_values => {
+                    let why = "may not be specified when `operator` is 'Exists' or 'DoesNotExist'";
+                    expression.forbidden("values", why);
+                }
+                Some("Exists" | "DoesNotExist") => {}
+                _ => expression.invalid("operator", "not a valid selector operator"),
+            }
+            expression.within("key", |key| key.text(names::qualified));
+            expression.each("values", |value| value.text(names::label_value));
+        });
+    }
+
+    /// Refuses this part for each fault that is found in its text.
+    pub fn text(&mut self, faults: impl FnOnce(&str) -> Vec<String>) {
+        let faults = faults(self.value.as_str().unwrap_or_default()).into_iter();
+        self.errors.extend(faults.map(|fault| FieldError::invalid(self.path, self.value, fault)));
     }
 
     /// `old` is the same part of the object before an update.

@@ -102,28 +102,6 @@ pub const PRIORITY_CLASS: Rules = Rules {
     ..Rules::PLAIN
 };
 
-pub const VALIDATING_WEBHOOKS: Rules = Rules {
-    default: |configuration| configuration.each("/webhooks").for_each(default_webhook),
-    generation: &["/webhooks"],
-    needs_resource_version: true,
-    columns: &[
-        NAME,
-        integer("Webhooks", |configuration| configuration.items("/webhooks").len().into()),
-        AGE,
-    ],
-    ..Rules::PLAIN
-};
-
-pub const MUTATING_WEBHOOKS: Rules = Rules {
-    default: |configuration| {
-        for webhook in configuration.each("/webhooks") {
-            default_webhook(webhook);
-            webhook.fill("/reinvocationPolicy", "Never");
-        }
-    },
-    ..VALIDATING_WEBHOOKS
-};
-
 fn label_with_name(namespace: &mut Value) {
     let name = namespace.text("/metadata/name").to_owned();
     if !name.is_empty() {
@@ -165,14 +143,4 @@ fn node_status(node: &Value) -> Value {
 fn address(node: &Value, ty: &str) -> Value {
     let found = node.items("/status/addresses").iter().find(|address| address["type"] == ty);
     or(found.map_or("", |address| address.text("/address")), "<none>")
-}
-
-fn default_webhook(webhook: &mut Value) {
-    webhook.fill("/failurePolicy", "Fail");
-    webhook.fill("/matchPolicy", "Equivalent");
-    webhook.fill("/namespaceSelector", json!({}));
-    webhook.fill("/objectSelector", json!({}));
-    webhook.fill("/timeoutSeconds", 10);
-    webhook.fill_within("/clientConfig/service/port", 443);
-    webhook.each("/rules").for_each(|rule| rule.fill("/scope", "*"));
 }

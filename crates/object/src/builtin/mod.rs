@@ -13,6 +13,7 @@ mod network;
 mod pod;
 mod service;
 mod storage;
+mod webhooks;
 mod workload;
 
 use typekube_api::{GroupVersion, GroupVersionKind};
@@ -37,12 +38,8 @@ pub fn rules(gvk: &GroupVersionKind) -> Rules {
         ("", "Secret") => data::SECRET,
         ("", "Service") => service::SERVICE,
         ("", "ServiceAccount") => access::SERVICE_ACCOUNT,
-        ("admissionregistration.k8s.io", "MutatingWebhookConfiguration") => {
-            cluster::MUTATING_WEBHOOKS
-        }
-        ("admissionregistration.k8s.io", "ValidatingWebhookConfiguration") => {
-            cluster::VALIDATING_WEBHOOKS
-        }
+        ("admissionregistration.k8s.io", "MutatingWebhookConfiguration") => webhooks::MUTATING,
+        ("admissionregistration.k8s.io", "ValidatingWebhookConfiguration") => webhooks::VALIDATING,
         ("apps" | "extensions", "DaemonSet") => workload::DAEMON_SET,
         ("apps" | "extensions", "Deployment") => workload::DEPLOYMENT,
         ("apps" | "extensions", "ReplicaSet") => workload::REPLICA_SET,

@@ -2,12 +2,14 @@
 
 mod fields;
 mod labels;
+mod structured;
 
 use serde_json::Value;
 use typekube_api::Resource;
 
 use crate::rules::Field;
 pub use labels::spell;
+pub use structured::LabelSelector;
 
 /// Which objects a list or a watch is about. [`crate::Strategy::selector`] makes one.
 #[derive(Clone, Debug, Default)]

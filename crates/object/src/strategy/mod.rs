@@ -2,6 +2,7 @@
 
 mod accept;
 mod pipeline;
+mod posted;
 mod scale;
 mod validate;
 

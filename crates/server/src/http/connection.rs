@@ -19,9 +19,9 @@ use tokio::time::{sleep, timeout};
 use typekube_object::Status;
 
 use super::State;
-use super::authentication::Certificate;
 use super::reply::{self, Reply};
 use super::tls::{HTTP_2, Tls};
+use crate::access::Certificate;
 
 /// How long a client may take over a handshake, a request's head, its body, or reading a reply.
 pub const PATIENCE: Duration = Duration::from_secs(30);
@@ -51,7 +51,7 @@ async fn serve(stream: TcpStream, tls: Tls, state: Arc<State>) {
     let has_asked = AtomicBool::new(false);
     let service = service_fn(|request| {
         has_asked.store(true, Ordering::Relaxed);
-        respond(Arc::clone(&state), certificate, request).map(Ok::<_, Infallible>)
+        respond(Arc::clone(&state), certificate.clone(), request).map(Ok::<_, Infallible>)
     });
     if stream.get_ref().1.alpn_protocol() == Some(HTTP_2) {
         let connection = http2::Builder::new(TokioExecutor::new())

@@ -73,12 +73,7 @@ pub fn route<'a>(
     method: &hyper::Method,
     address: &Address,
 ) -> Result<(&'a Arc<Served>, Route<'a>), Status> {
-    let Address { group, version, plural, .. } = address;
-    let path = match &**group {
-        "" => format!("/api/{version}/{plural}"),
-        _ => format!("/apis/{group}/{version}/{plural}"),
-    };
-    let served = api.served(&path).ok_or_else(not_found)?;
+    let served = served(api, address).ok_or_else(not_found)?;
     // An escaped slash would reach across the parts of a key.
     if address.name.contains('/') || address.namespace.contains('/') {
         return Err(not_found());
@@ -98,6 +93,15 @@ pub fn route<'a>(
             Quoted(name)
         ))),
     }
+}
+
+/// The resource that an address is in.
+pub fn served<'a>(api: &'a Api, address: &Address) -> Option<&'a Arc<Served>> {
+    let Address { group, version, plural, .. } = address;
+    api.served(&match &**group {
+        "" => format!("/api/{version}/{plural}"),
+        _ => format!("/apis/{group}/{version}/{plural}"),
+    })
 }
 
 pub fn not_found() -> Status {

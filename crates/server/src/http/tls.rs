@@ -15,8 +15,8 @@ use tokio::net::TcpStream;
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::server::TlsStream;
 
-use super::authentication::Certificate;
 use crate::Error;
+use crate::access::{Certificate, User};
 use crate::credentials::{Identity, cryptography};
 
 pub const HTTP_2: &[u8] = b"h2";
@@ -55,10 +55,13 @@ impl Tls {
     ) -> io::Result<(TlsStream<TcpStream>, Certificate)> {
         let stream = self.acceptor.accept(stream).await?;
         let chain = stream.get_ref().1.peer_certificates().and_then(<[_]>::split_first);
-        let verify = |(leaf, rest)| self.verifier.verify_client_cert(leaf, rest, UnixTime::now());
+        let verify = |(leaf, rest): (&CertificateDer, _)| {
+            let outcome = self.verifier.verify_client_cert(leaf, rest, UnixTime::now());
+            outcome.map(|_| User::of_certificate(leaf))
+        };
         let certificate = match chain.map(verify) {
-            None => Certificate::Absent,
-            Some(Ok(_)) => Certificate::Trusted,
+            None | Some(Ok(None)) => Certificate::Absent,
+            Some(Ok(Some(user))) => Certificate::Trusted(user.into()),
             Some(Err(_)) => Certificate::Untrusted,
         };
         Ok((stream, certificate))

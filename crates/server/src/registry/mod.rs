@@ -4,6 +4,7 @@ mod definitions;
 mod delete;
 mod deletion;
 mod namespaces;
+pub mod standard;
 mod write;
 
 use std::sync::Arc;
@@ -17,12 +18,14 @@ pub use definitions::Given;
 pub use delete::Deleted;
 pub use deletion::{DeleteOptions, Preconditions};
 
+use crate::access::{Authorizer, Mode};
 use crate::api::{Api, Served};
 use crate::store::{Key, Record, Refusal, Revision, Store, Write};
 
 /// The store, and the API that its CRDs add up to.
 pub struct Registry {
     pub store: Store,
+    pub authorizer: Authorizer,
     api: watch::Sender<Arc<Api>>,
     /// Shared by creates, from their checks to their commit. Whoever empties a resource passes
     /// through it first, so that no create that saw the resource open is still under way.
@@ -55,9 +58,10 @@ pub enum Object {
 }
 
 impl Registry {
-    pub fn new(store: Store, catalog: Catalog) -> Self {
+    pub fn new(store: Store, catalog: Catalog, mode: Mode) -> Self {
         let api = watch::Sender::new(Arc::new(Api::default().with(catalog)));
         Self {
+            authorizer: Authorizer::new(&store.cache, mode),
             store,
             api,
             creating: RwLock::default(),

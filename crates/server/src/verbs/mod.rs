@@ -4,7 +4,10 @@ mod delete;
 mod list;
 mod options;
 mod pods;
+mod posted;
 mod present;
+mod reviews;
+mod token;
 mod watch;
 mod write;
 
@@ -18,6 +21,7 @@ use typekube_api::{Exchange, GroupVersion, Resource};
 use typekube_object::{Reason, Status};
 
 use self::present::Presenter;
+use crate::access::User;
 use crate::api::{Api, Served};
 use crate::http::State;
 use crate::http::media::{self, Encoding};
@@ -30,6 +34,7 @@ use crate::registry::Object;
 struct Call<'a> {
     state: &'a Arc<State>,
     api: &'a Api,
+    user: &'a User,
     served: &'a Arc<Served>,
     route: Route<'a>,
     address: &'a Address<'a>,
@@ -42,6 +47,7 @@ struct Call<'a> {
 pub async fn answer(
     state: Arc<State>,
     api: Arc<Api>,
+    user: &User,
     request: Request<Incoming>,
 ) -> Result<Reply, Status> {
     let (head, body) = request.into_parts();
@@ -67,7 +73,7 @@ pub async fn answer(
     let warnings = deprecation(served.resource()).into_iter().collect();
     let (state, api, address) = (&state, &*api, &address);
     let mut call =
-        Call { state, api, served, route, address, query, content_type, presenter, warnings };
+        Call { state, api, user, served, route, address, query, content_type, presenter, warnings };
     let outcome = call.perform(body).await;
     let mut reply = outcome.unwrap_or_else(|status| reply::failure_as(&status, encoding));
     reply::warn(&mut reply, &call.warnings);
@@ -80,6 +86,7 @@ impl Call<'_> {
             Action::Get => self.get(),
             Action::List if self.query.flag("watch") != Some(true) => self.list(),
             Action::List | Action::Watch | Action::WatchList => self.watch(),
+            Action::Post if self.asks() => self.answer_post(&media::read(body).await?).await,
             Action::Post => self.create(&media::read(body).await?).await,
             Action::Put => self.update(&media::read(body).await?).await,
             Action::Patch => self.patch(&media::read(body).await?).await,
