@@ -88,7 +88,6 @@ func withoutWhatVaries(reply Reply) string {
 	var object map[string]any
 	Check(json.Unmarshal([]byte(podDiff.ReplaceAllString(uidsAndAges.ReplaceAllString(reply.Body, "X"), "$1")), &object))
 	metadata, _ := object["metadata"].(map[string]any)
-	delete(metadata, "managedFields")
 	delete(metadata, "resourceVersion")
 	columns, _ := object["columnDefinitions"].([]any)
 	for _, column := range columns {

@@ -22,7 +22,8 @@ var needCEL = []string{"a CEL rule refuses with its message"}
 func TestServerProtocol(t *testing.T) {
 	client := startServer(t)
 	client.Create("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", Read("testdata/server/crds.yaml"))
-	for index, test := range conversation.Load[[]conversation.Case]("testdata/server/protocol.yaml") {
+	load := conversation.Load[[]conversation.Case]
+	for index, test := range append(load("testdata/server/protocol.yaml"), load("testdata/server/apply.yaml")...) {
 		t.Run(test.Name, func(t *testing.T) {
 			talk := begin(t, client, index)
 			for number, step := range test.Steps {
@@ -92,7 +93,7 @@ func comparable(answer conversation.Answer, step conversation.Step) string {
 	if table, _ := answer.Body.(map[string]any); table["kind"] == "Table" {
 		forget(table["columnDefinitions"], "description")
 	}
-	forget(answer.Body, "managedFields")
+	sortManagers(answer.Body)
 	return string(Must(yaml.Marshal(map[string]any{
 		"answer":   answer.Code,
 		"body":     blur("", answer.Body),
@@ -117,6 +118,23 @@ func sortCauses(status map[string]any) {
 	}
 	if len(causes) > 1 {
 		status["message"], _, _ = strings.Cut(status["message"].(string), ": [")
+	}
+}
+
+// sortManagers puts managedFields in an order that does not depend on the second of each write.
+func sortManagers(value any) {
+	object, _ := value.(map[string]any)
+	key := func(entry any) string {
+		fields, _ := entry.(map[string]any)
+		return fmt.Sprint(fields["operation"], fields["manager"], fields["apiVersion"], fields["subresource"])
+	}
+	slices.SortStableFunc(entriesOf(object), func(a, b any) int { return strings.Compare(key(a), key(b)) })
+	for _, field := range object {
+		sortManagers(field)
+	}
+	items, _ := value.([]any)
+	for _, item := range items {
+		sortManagers(item)
 	}
 }
 

@@ -109,6 +109,6 @@ func randomComment(random *rand.Rand) string {
 	return comment.String()
 }
 
-func pick(random *rand.Rand, choices ...string) string {
+func pick[T any](random *rand.Rand, choices ...T) T {
 	return choices[random.IntN(len(choices))]
 }

@@ -70,6 +70,17 @@ pub fn yaml(body: &[u8]) -> Result<Document, String> {
     Ok(Document { value, complaints })
 }
 
+/// Reads the body of an apply. It is YAML, but most clients send the JSON that is far quicker to read.
+pub fn configuration(body: &[u8]) -> Result<Document, String> {
+    match json(body) {
+        Ok(mut document) if document.complaints.is_empty() => {
+            settle_numbers(&mut document.value);
+            Ok(document)
+        }
+        _ => yaml(body),
+    }
+}
+
 /// Reads every document of some YAML by the same rules. Of repeated keys, the last counts.
 pub fn yaml_stream(mut text: &[u8]) -> Result<Vec<Value>, String> {
     let documents =

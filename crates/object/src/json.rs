@@ -1,5 +1,6 @@
 //! Lenient access to the parts of an object: what is missing reads as empty, and no write panics.
 
+use serde::Serialize;
 use serde_json::{Map, Value};
 
 /// A string, or the empty one.
@@ -46,6 +47,17 @@ pub fn copy(target: &mut Value, source: &Value, name: &str) {
         Some(value) => *field(target, name) = value.clone(),
         None => drop(remove(target, name)),
     }
+}
+
+/// JSON with the escapes that Go's encoder adds for HTML.
+pub fn as_go_writes(value: &impl Serialize) -> String {
+    let text = serde_json::to_string(value).unwrap_or_default();
+    ['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().fold(text, |text, char| {
+        match text.contains(char) {
+            true => text.replace(char, &format!("\\u{:04x}", u32::from(char))),
+            false => text,
+        }
+    })
 }
 
 /// The word that Go's encoding/json has for a value's type.

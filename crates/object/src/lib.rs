@@ -9,6 +9,7 @@ mod custom;
 pub mod decode;
 pub mod field;
 mod json;
+mod managed;
 mod metadata;
 pub mod patch;
 pub mod protobuf;
@@ -22,6 +23,7 @@ mod typed;
 mod versions;
 
 pub use decode::Document;
+pub use managed::{Manager, Operation};
 pub use selector::{LabelSelector, Selector};
 pub use status::{Cause, Details, Reason, Status};
 pub use strategy::{FieldValidation, Strategy, Write};

@@ -7,18 +7,24 @@ use serde_json::Value;
 
 use crate::field::{FieldError, Path, Quoted};
 use crate::json::{self, entries, items, text};
-use crate::{names, time};
+use crate::{Manager, names, time};
 
-const MAX_ANNOTATION_BYTES: usize = 256 << 10;
+pub const MAX_ANNOTATION_BYTES: usize = 256 << 10;
+const LONGEST_SUBRESOURCE: usize = 256;
 
 /// The finalizers that need no domain.
 const STANDARD_FINALIZERS: [&str; 3] = ["kubernetes", "orphan", "foregroundDeletion"];
 
-/// Gives a new object its uid, its time and, if it asks for one, its name.
-pub fn initialize(metadata: &mut Value) {
+/// Drops what marks an object for deletion.
+pub fn revive(metadata: &mut Value) {
     for name in ["deletionTimestamp", "deletionGracePeriodSeconds"] {
         json::remove(metadata, name);
     }
+}
+
+/// Gives a new object its uid, its time and, if it asks for one, its name.
+pub fn initialize(metadata: &mut Value) {
+    revive(metadata);
     *json::field(metadata, "uid") = uuid::Uuid::new_v4().to_string().into();
     metadata["creationTimestamp"] = time::now().into();
     let prefix = text(&metadata["generateName"]);
@@ -39,7 +45,7 @@ pub fn inherit(metadata: &mut Value, old: &Value) {
         json::copy(metadata, old, "deletionTimestamp");
     }
     for name in ["uid", "deletionGracePeriodSeconds"] {
-        if metadata.get(name).is_none() {
+        if metadata[name].is_null() || metadata[name] == "" {
             json::copy(metadata, old, name);
         }
     }
@@ -93,6 +99,7 @@ pub fn validate(
     validate_labels(&metadata["labels"], path.child("labels"), errors);
     validate_annotations(&metadata["annotations"], path.child("annotations"), errors);
     validate_owners(items(&metadata["ownerReferences"]), path.child("ownerReferences"), errors);
+    validate_managers(items(&metadata["managedFields"]), path.child("managedFields"), errors);
 
     let (finalizers, path) = (items(&metadata["finalizers"]), path.child("finalizers"));
     for finalizer in finalizers.iter().map(text) {
@@ -210,6 +217,24 @@ pub fn validate_annotations(annotations: &Value, path: Path, errors: &mut Vec<Fi
     }
     if size > MAX_ANNOTATION_BYTES {
         errors.push(FieldError::too_long(path, MAX_ANNOTATION_BYTES));
+    }
+}
+
+fn validate_managers(entries: &[Value], path: Path, errors: &mut Vec<FieldError>) {
+    for (index, entry) in entries.iter().enumerate() {
+        let path = path.index(index);
+        let [operation, ty] = ["operation", "fieldsType"].map(|name| text(&entry[name]));
+        if !matches!(operation, "Apply" | "Update") {
+            let detail = "must be `Apply` or `Update`";
+            errors.push(FieldError::invalid(path.child("operation"), operation, detail));
+        }
+        if !matches!(ty, "" | "FieldsV1") {
+            errors.push(FieldError::invalid(path.child("fieldsType"), ty, "must be `FieldsV1`"));
+        }
+        Manager::check_name(text(&entry["manager"]), path.child("manager"), errors);
+        if text(&entry["subresource"]).len() > LONGEST_SUBRESOURCE {
+            errors.push(FieldError::too_long(path.child("subresource"), LONGEST_SUBRESOURCE));
+        }
     }
 }
 

@@ -291,3 +291,82 @@
     - {request: GET <configmaps>, anonymous: true}
     - {request: POST <configmaps>, body: <configmap>}
     - {request: DELETE <configmaps>}
+
+- name: bad applies
+  steps:
+    - {request: "PATCH <configmaps>/c?fieldManager=a%09b", headers: <apply>, body: <configmap>}
+    - {request: "PATCH <configmaps>/c?fieldManager=a", headers: <apply>, body: "[a]"}
+    - {request: "PATCH <configmaps>/c?fieldManager=a", headers: <apply>, body: "a: [", ownWords: true}
+    - {request: "PATCH <configmaps>/c?fieldManager=a", headers: <apply>, body: ""}
+    - {request: "PATCH <configmaps>/c?fieldManager=a", headers: <apply>, body: {metadata: {name: c}}}
+    - {request: "PATCH <configmaps>/c?fieldManager=a", headers: <apply>, body: <deployment>}
+    - {request: "PATCH <configmaps>/c?fieldManager=a", headers: <apply>, body: {apiVersion: v1, kind: ConfigMap}}
+    - {request: "PATCH <configmaps>/d?fieldManager=a", headers: <apply>, body: <configmap>}
+    - {request: "PATCH <configmaps>/c?fieldManager=a", headers: <apply>, body: {$from: <configmap>, metadata: {namespace: other}}}
+    - {request: "PATCH <configmaps>/c?fieldManager=a", headers: <apply>, body: {$from: <configmap>, metadata: {uid: mine}}}
+    - {request: "PATCH <configmaps>/c?fieldManager=a", headers: <apply>, body: {$from: <configmap>, metadata: {managedFields: []}}}
+    - {request: "PATCH <configmaps>/c?fieldManager=a", headers: <apply>, body: {$from: <configmap>, data: {a: 1}}}
+    - {request: "PATCH <configmaps>/c?fieldManager=a", headers: <apply>, body: {$from: <configmap>, data: {a: {b: [c, 1.5, true]}}}}
+    - {request: "PATCH <configmaps>/c?fieldManager=a", headers: <apply>, body: {$from: <configmap>, data: [a, {b: c}]}}
+    - {request: "PATCH <configmaps>/c?fieldManager=a", headers: <apply>, body: {$from: <configmap>, immutable: "no"}}
+    - {request: "PATCH <configmaps>/c?fieldManager=a", headers: <apply>, body: {$from: <configmap>, binaryData: {a: "not base64"}}, ownWords: true}
+    - {request: "PATCH <configmaps>/c?fieldManager=a", headers: <apply>, body: {$from: <configmap>, metadata: {finalizers: [a/b, a/b, a/c, a/c]}}}
+    - {request: "PATCH <configmaps>/c?fieldManager=a", headers: <apply>, body: {$from: <configmap>, metadata: {finalizers: [{}]}}}
+    - {request: "PATCH <configmaps>/c?fieldManager=a", headers: <apply>, body: {$from: <configmap>, metadata: {ownerReferences: [a]}}}
+    - {request: "PATCH <deployments>/web?fieldManager=a", headers: <apply>, body: {$from: <deployment>, spec: {replicas: "1"}}}
+    - {request: "PATCH <deployments>/web?fieldManager=a", headers: <apply>, body: {$from: <deployment>, spec: {template: {spec: {containers: [{name: a, bogus: 1}]}}}}}
+    - {request: "PATCH <deployments>/web/status?fieldManager=a", headers: <apply>, body: <deployment>}
+    - {request: "PATCH /api/v1/namespaces/none/configmaps/c?fieldManager=a", headers: <apply>, body: <configmap>}
+    - {request: "PATCH <configmaps>/c?fieldManager=a&fieldValidation=Strict", headers: <apply>, body: &twice "apiVersion: v1\nkind: ConfigMap\nkind: ConfigMap\nmetadata: {name: c, resourceVersion: '1'}\n"}
+    - {request: "PATCH <configmaps>/c?fieldManager=a", headers: <apply>, body: *twice}
+    - {request: "PATCH <configmaps>/c?fieldManager=a", headers: <apply>, body: {$from: <configmap>, metadata: {resourceVersion: "1"}}}
+    - {request: "PATCH <configmaps>/c?fieldManager=a", headers: <apply>, body: {$from: <configmap>, metadata: {uid: mine}}}
+
+- name: managedFields from a client
+  steps:
+    - request: POST <configmaps>
+      body:
+        $from: <configmap>
+        metadata:
+          managedFields:
+            - {$from: &entry {manager: old, operation: Apply, apiVersion: v1, fieldsType: FieldsV1, fieldsV1: {"f:data": {"f:z": {".": {}}, "x:y": {}}}}}
+            - {$from: *entry, manager: gone, apiVersion: v0}
+            - {$from: *entry, manager: parts, fieldsV1: {"f:metadata": {"f:ownerReferences": {'k:{ "uid": "1" }': {"f:name": {}}}}}}
+    - {request: PATCH <configmaps>/c, body: {metadata: {managedFields: [{$from: *entry, operation: Neither}]}}}
+    - {request: PATCH <configmaps>/c, body: {metadata: {managedFields: [{$from: *entry, fieldsV1: {data: {}}}]}}}
+    - {request: PATCH <configmaps>/c, body: {metadata: {managedFields: [{$from: *entry, manager: "a\tb"}]}}}
+    - {request: PATCH <configmaps>/c, body: {metadata: {managedFields: [{$from: *entry, time: "2020-01-01T01:00:00+01:00"}]}}}
+    - {request: PUT <configmaps>/c, headers: {User-Agent: /1}, body: {$from: <configmap>, data: {a: b}}}
+    - request: PATCH <configmaps>/c
+      body:
+        data: {b: c}
+        metadata:
+          managedFields:
+            - &updater {manager: m0, operation: Update, apiVersion: v1, fieldsType: FieldsV1, fieldsV1: {"f:m": {}}}
+            - {$from: *updater, manager: m1, fieldsV1: {"f:n": {}}}
+            - {$from: *updater, manager: m2, time: "2020-01-01T00:00:00Z", fieldsV1: {"f:o": {}}}
+            - {$from: *updater, manager: m3}
+            - {$from: *updater, manager: m4}
+            - {$from: *updater, manager: m5}
+            - {$from: *updater, manager: m6}
+            - {$from: *updater, manager: m7}
+            - {$from: *updater, manager: m8}
+            - {$from: *updater, manager: m9}
+    - {request: "PATCH <configmaps>/c?fieldManager=u", body: {data: {c: d}}}
+    - {request: "PATCH <configmaps>/c?fieldManager=v", body: {data: {d: e}}}
+
+- name: owners in other versions
+  steps:
+    - request: PATCH /apis/autoscaling/v1/namespaces/<ns>/horizontalpodautoscalers/h?fieldManager=ann
+      headers: <apply>
+      body: {apiVersion: autoscaling/v1, kind: HorizontalPodAutoscaler, metadata: {name: h}, spec: {scaleTargetRef: {kind: Deployment, name: web, apiVersion: apps/v1}, maxReplicas: 3, targetCPUUtilizationPercentage: 50}}
+    - request: PATCH /apis/autoscaling/v2/namespaces/<ns>/horizontalpodautoscalers/h?fieldManager=bob
+      headers: <apply>
+      body: &scaler {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: h}, spec: {metrics: [{type: Resource, resource: {name: cpu, target: {type: Utilization, averageUtilization: 60}}}]}}
+    - {request: "PATCH /apis/autoscaling/v2/namespaces/<ns>/horizontalpodautoscalers/h?fieldManager=bob&force=true", headers: <apply>, body: *scaler}
+    - request: PATCH /api/v1/namespaces/<ns>/events/e?fieldManager=ann
+      headers: <apply>
+      body: {apiVersion: v1, kind: Event, metadata: {name: e}, involvedObject: {namespace: <ns>}, message: one}
+    - request: PATCH /apis/events.k8s.io/v1/namespaces/<ns>/events/e?fieldManager=bob
+      headers: <apply>
+      body: {apiVersion: events.k8s.io/v1, kind: Event, metadata: {name: e, labels: {a: b}}}

@@ -113,11 +113,14 @@ pub const STATEFUL_SET: Rules = Rules {
     ..Rules::PLAIN
 };
 
+const TEMPLATE_COUNT: &str = "/metadata/annotations/deprecated.daemonset.template.generation";
+
 pub const DAEMON_SET: Rules = Rules {
     default: |set| {
         default_template(set, "/spec/template");
         set.fill("/spec/revisionHistoryLimit", 10);
         default_rolling_update(set, "/spec/updateStrategy", json!(1), json!(0));
+        set.fill(TEMPLATE_COUNT, "0");
     },
     prepare: |set, old, _| {
         count_template_changes(set, old);
@@ -174,12 +177,11 @@ fn default_stateful_set(set: &mut Value) {
 }
 
 fn count_template_changes(set: &mut Value, old: Option<&Value>) {
-    const COUNT: &str = "/metadata/annotations/deprecated.daemonset.template.generation";
     let count = old.map_or(1, |old| {
         let is_changed = old.at("/spec/template") != set.at("/spec/template");
-        old.text(COUNT).parse::<i64>().unwrap_or(1).saturating_add(is_changed.into())
+        old.text(TEMPLATE_COUNT).parse::<i64>().unwrap_or(1).saturating_add(is_changed.into())
     });
-    set.set(COUNT, count.to_string());
+    set.set(TEMPLATE_COUNT, count.to_string());
 }
 
 fn check_with_fixed_selector(

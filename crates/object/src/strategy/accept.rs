@@ -1,13 +1,14 @@
 //! The first step of a write: from a document to an object of the right kind, name and shape. What
 //! fails here is a bad request; what fails later is invalid.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{FieldValidation, Strategy, Write};
 use crate::decode::{self, MAX_DEPTH};
 use crate::field::{FieldError, Quoted};
 use crate::json::{self, text};
-use crate::{Document, Status};
+use crate::managed::entries::{self, Entry};
+use crate::{Document, Manager, Operation, Status, metadata};
 
 impl Strategy {
     /// The refusal of a body that a decoder could not read.
@@ -18,9 +19,72 @@ impl Strategy {
         ))
     }
 
-    pub(super) fn accept(&self, document: Document, write: &mut Write) -> Result<Value, Status> {
+    /// The first half of a write: the object that it asks for, with its defaults and its
+    /// `managedFields`. For `scale` it is a Scale. This is what mutating admission sees.
+    pub fn accept(
+        &self,
+        document: Document,
+        old: Option<&Value>,
+        write: &mut Write,
+    ) -> Result<Value, Status> {
+        let scale = old.filter(|_| write.subresource == "scale").map(|old| self.owned_scale(old));
+        let old = scale.as_ref().or(old);
+        let manager = match write.manager {
+            Some(Manager { name, operation: Operation::Apply { force } }) => {
+                return self.merge(document, old, (name, force), write);
+            }
+            manager => manager.map(|manager| manager.name),
+        };
+        let former = old.and_then(|old| old["metadata"].get(entries::KEY));
+        let (mut object, entries) = match &scale {
+            Some(scale) => (self.read_scale(document, scale, write)?, None),
+            None => self.read_object(document, former, write)?,
+        };
+        match manager {
+            Some(manager) => {
+                let stored = || entries::stored(former.cloned().unwrap_or_default());
+                let metadata = &mut object["metadata"];
+                if old.is_none() {
+                    metadata::revive(metadata);
+                }
+                if !write.is_patch {
+                    metadata::drop_repeated_owners(metadata, &mut write.warnings);
+                }
+                self.track(&mut object, old, entries.unwrap_or_else(stored), manager, write);
+            }
+            None => json::copy(
+                &mut object["metadata"],
+                &old.unwrap_or(&Value::Null)["metadata"],
+                entries::KEY,
+            ),
+        }
+        Ok(object)
+    }
+
+    /// The object, and apart from it those of its `managedFields` that are to be believed.
+    fn read_object(
+        &self,
+        document: Document,
+        former: Option<&Value>,
+        write: &mut Write,
+    ) -> Result<(Value, Option<Vec<Entry>>), Status> {
         let Document { value: mut object, mut complaints } = document;
+        let given = entries::detach(&mut object);
         self.check_kind(&mut object, write)?;
+        let mut entries = None;
+        match given {
+            // A patch brings back what is stored, which needs no second look.
+            Some(given) if Some(&given) == former => entries = Some(entries::stored(given)),
+            Some(given) if decode::is_deeper_than(&given, entries::MAX_DEPTH) => {
+                return Err(self.undecodable("exceeded max depth"));
+            }
+            // A custom object loses an empty list before anything reads it.
+            Some(given) if given == json!([]) && !self.resource.is_custom() => {
+                entries = Some(Vec::new())
+            }
+            Some(given) => object["metadata"][entries::KEY] = given,
+            None => {}
+        }
         if self.resource.is_custom() {
             decode::settle_numbers(&mut object);
         }
@@ -29,14 +93,12 @@ impl Strategy {
             .and_then(|()| write.judge(complaints))
             .map_err(|why| self.unreadable(&object, &why, write))?;
 
+        let entries = entries::detach(&mut object).and_then(entries::given).or(entries);
         let metadata = json::field(&mut object, "metadata");
-        // Nothing here keeps managedFields true, and false ones would mislead.
-        for name in ["selfLink", "managedFields"] {
-            json::remove(metadata, name);
-        }
+        json::remove(metadata, "selfLink");
         write.locate(metadata)?;
         (self.rules.default)(&mut object);
-        Ok(object)
+        Ok((object, entries.filter(|_| write.subresource.is_empty())))
     }
 
     /// A built-in kind may go without saying. A custom one may not.

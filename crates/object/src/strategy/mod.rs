@@ -1,6 +1,7 @@
 //! What is done to the objects of one resource: the pipeline of a write, and the views of a read.
 
 mod accept;
+mod ownership;
 mod pipeline;
 mod posted;
 mod scale;
@@ -11,12 +12,13 @@ use std::sync::{Arc, OnceLock};
 use serde_json::Value;
 use typekube_api::{Catalog, GroupVersion, Meta, Resource, Schema};
 
+use self::ownership::Ownership;
 use crate::custom::{self, Judge, Pruner};
 use crate::field::Path;
 use crate::rules::Rules;
 use crate::table::{self, Include};
 use crate::typed::Type;
-use crate::{Selector, Status, builtin, crd, json};
+use crate::{Manager, Selector, Status, builtin, crd, json};
 
 /// All that is done to the objects of one resource, in one version. Making one is cheap, and its
 /// schema is compiled at first use, so keep it for as long as the resource stays the same.
@@ -30,6 +32,7 @@ pub struct Strategy {
     form: Form,
     /// Whether other versions may have written its objects.
     is_shared: bool,
+    ownership: Ownership,
 }
 
 /// What says which fields an object has.
@@ -49,6 +52,8 @@ pub struct Write<'a> {
     pub subresource: &'a str,
     /// Whether the document is the outcome of a patch, whose faults are worded differently.
     pub is_patch: bool,
+    /// Without one, `managedFields` stay as they are, and cost nothing.
+    pub manager: Option<Manager<'a>>,
     /// What to do about unknown and repeated fields.
     pub field_validation: FieldValidation,
     /// Gives the resource's stored objects, of all namespaces. Only a kind that allocates calls it.
@@ -89,7 +94,8 @@ impl Strategy {
             }
         };
         let api_version = gvk.group_version.to_string();
-        Self { resource: Arc::clone(resource), api_version, rules, form, is_shared }
+        let ownership = Ownership::new(catalog, resource);
+        Self { resource: Arc::clone(resource), api_version, rules, form, is_shared, ownership }
     }
 
     /// Whose strategy it is.

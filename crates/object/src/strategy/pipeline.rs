@@ -1,17 +1,56 @@
-//! Create and update: accept the document, set what the server decides, then validate.
+//! Create and update: accept the document, set what the server decides, then validate. A caller
+//! with admission to do calls the two halves itself.
 
 use serde_json::Value;
 
 use super::{Form, Strategy, Write};
 use crate::field::FieldError;
-use crate::json::{self, entries, text};
-use crate::{Document, Reason, Status, crd, metadata};
+use crate::json::{self, text};
+use crate::managed::entries;
+use crate::{Document, Operation, Reason, Status, crd, metadata};
 
 impl Strategy {
     /// The object that a create makes, complete but for its resourceVersion. A name is generated if
     /// need be; should that be taken, call again.
     pub fn create(&self, document: Document, write: &mut Write) -> Result<Value, Status> {
-        let mut object = self.accept(document, write)?;
+        self.complete(self.accept(document, None, write)?, None, write)
+    }
+
+    /// The object that an update of `old`, or of one of its subresources, makes. A stale
+    /// resourceVersion or uid is refused. The result has the resourceVersion of `old`, and equals it
+    /// if nothing changed. For `scale` the document is a Scale, and the result the whole object.
+    pub fn update(
+        &self,
+        document: Document,
+        old: &Value,
+        write: &mut Write,
+    ) -> Result<Value, Status> {
+        self.complete(self.accept(document, Some(old), write)?, Some(old), write)
+    }
+
+    /// The second half of a write: from what [`Self::accept`] gave to the valid object to store.
+    pub fn complete(
+        &self,
+        accepted: Value,
+        old: Option<&Value>,
+        write: &mut Write,
+    ) -> Result<Value, Status> {
+        let mut object = match old {
+            None => self.complete_new(accepted, write),
+            Some(old) if write.subresource == "scale" => {
+                self.complete_change(self.scaled(accepted, old, write)?, old, write)
+            }
+            Some(old) => self.complete_change(accepted, old, write),
+        }?;
+        let is_applied =
+            write.manager.is_some_and(|manager| manager.operation != Operation::Update);
+        if is_applied && self.resource.is_custom() {
+            self.conform(&mut object, &mut Vec::new()).map_err(Status::internal)?;
+        }
+        Ok(object)
+    }
+
+    fn complete_new(&self, mut object: Value, write: &mut Write) -> Result<Value, Status> {
         let metadata = &mut object["metadata"];
         metadata::initialize(metadata);
         if self.resource.is_custom() || !self.rules.generation.is_empty() {
@@ -32,19 +71,12 @@ impl Strategy {
         Ok(object)
     }
 
-    /// The object that an update of `old`, or of one of its subresources, makes. A stale
-    /// resourceVersion or uid is refused. The result has the resourceVersion of `old`, and equals it
-    /// if nothing changed. For `scale` the document is a Scale, and the result the whole object.
-    pub fn update(
+    fn complete_change(
         &self,
-        document: Document,
+        mut object: Value,
         old: &Value,
         write: &mut Write,
     ) -> Result<Value, Status> {
-        let mut object = match write.subresource {
-            "scale" => self.scaled(document, old, write)?,
-            _ => self.accept(document, write)?,
-        };
         self.check_preconditions(&object["metadata"], &old["metadata"], write)?;
         metadata::inherit(&mut object["metadata"], &old["metadata"]);
         if write.is_to_status() {
@@ -60,6 +92,7 @@ impl Strategy {
             }
         }
         self.validate(&object, Some(old), write)?;
+        entries::ignore_times(&mut object, old);
         Ok(object)
     }
 
@@ -104,6 +137,10 @@ impl Strategy {
             for name in self.rules.fixed_for_status {
                 json::copy(&mut object["metadata"], &old["metadata"], name);
             }
+        } else if let Some(managers) = entries::detach(&mut given) {
+            object["metadata"][entries::KEY] = managers;
+        } else {
+            entries::detach(&mut object);
         }
         object
     }
@@ -129,7 +166,7 @@ impl Strategy {
 
     fn is_new_generation(&self, object: &Value, old: &Value) -> bool {
         if self.resource.is_custom() {
-            let content = |object| entries(object).filter(|(name, _)| *name != "metadata");
+            let content = |object| json::entries(object).filter(|(name, _)| *name != "metadata");
             return !content(object).eq(content(old));
         }
         self.rules.generation.iter().any(|part| object.pointer(part) != old.pointer(part))

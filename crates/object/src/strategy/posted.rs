@@ -8,6 +8,6 @@ use crate::{Document, Status};
 impl Strategy {
     /// A document as an object of the kind, with its defaults. It needs no name, and is not validated.
     pub fn shape(&self, document: Document, write: &mut Write) -> Result<Value, Status> {
-        self.accept(document, write)
+        self.accept(document, None, write)
     }
 }

@@ -1,13 +1,18 @@
 //! The `scale` subresource: a view of an object's replicas, through which they can be changed.
 
 use serde_json::{Value, json};
-use typekube_api::{GroupVersionKind, Kind, crd};
+use typekube_api::{Kind, crd};
 
 use super::{Strategy, Write};
 use crate::decode::complain;
 use crate::field::{FieldError, Path, Quoted};
-use crate::json::{self, entries, text};
+use crate::json::{self, text};
+use crate::managed::Scaling;
+use crate::managed::entries::{self, Entry};
 use crate::{Document, Status, selector, typed};
+
+/// The replicas of a custom object that does not say how many it wants.
+const UNSET: i64 = i32::MIN as i64;
 
 impl Strategy {
     /// An object's Scale. A custom object that does not say how many replicas it wants has none.
@@ -22,7 +27,7 @@ impl Strategy {
 
     /// The Scale that a patch is applied to, which every object has.
     pub fn scale_to_patch(&self, object: &Value) -> Value {
-        let (gvk, (wanted, actual)) = (self.scale_kind(), self.replica_paths());
+        let (gvk, (wanted, actual)) = (self.scale_kind().gvk, self.replica_paths());
         let count = |path| json::at(object, path).as_i64().unwrap_or_default();
         let mut scale = json!({
             "apiVersion": gvk.group_version.to_string(),
@@ -33,7 +38,9 @@ impl Strategy {
         for name in ["name", "namespace", "uid", "resourceVersion", "creationTimestamp"] {
             json::copy(&mut scale["metadata"], &object["metadata"], name);
         }
-        if count(wanted) != 0 {
+        if self.resource.is_custom() && json::at(object, wanted).is_null() {
+            scale["spec"]["replicas"] = UNSET.into();
+        } else if count(wanted) != 0 {
             scale["spec"]["replicas"] = count(wanted).into();
         }
         let labels = &object["spec"]["selector"];
@@ -56,38 +63,90 @@ impl Strategy {
         scale
     }
 
-    /// The old object with the replicas, and the preconditions, of a Scale.
-    pub(super) fn scaled(
+    /// The same with the owners of the replicas, which a write needs and no client sees.
+    pub(super) fn owned_scale(&self, object: &Value) -> Value {
+        let mut scale = self.scale_to_patch(object);
+        let owners = self.with_scaling(|scaling| scaling.of_scale(owners(object)));
+        entries::attach(&mut scale, owners);
+        scale
+    }
+
+    /// The old Scale with the replicas, and the preconditions, of a document.
+    pub(super) fn read_scale(
         &self,
         document: Document,
         old: &Value,
         write: &mut Write,
     ) -> Result<Value, Status> {
-        let gvk = self.scale_kind();
-        let Document { value: mut scale, complaints } = document;
-        let replicas = read_replicas(&scale, complaints, write).map_err(|why| {
-            let version = Quoted(&gvk.group_version.version);
-            Status::bad_request(format_args!(
-                "Scale in version {version} cannot be handled as a Scale: {why}"
-            ))
-        })?;
-        let metadata = json::field(&mut scale, "metadata");
+        let Document { value: mut given, complaints } = document;
+        let replicas =
+            read_replicas(&given, complaints, write).map_err(|why| self.no_scale(&why))?;
+        let metadata = json::field(&mut given, "metadata");
         write.locate(metadata)?;
+        let mut scale = old.clone();
+        entries::detach(&mut scale);
+        for name in ["uid", "resourceVersion"] {
+            json::copy(&mut scale["metadata"], metadata, name);
+        }
+        scale["spec"] = if replicas == 0 { json!({}) } else { json!({ "replicas": replicas }) };
+        Ok(scale)
+    }
+
+    /// The old object with the replicas, their owners and the preconditions of a Scale.
+    pub(super) fn scaled(
+        &self,
+        mut scale: Value,
+        old: &Value,
+        write: &Write,
+    ) -> Result<Value, Status> {
+        let replicas = replicas_of(&scale).map_err(|why| self.no_scale(&why))?;
+        let path = self.replica_paths().0;
         // For a custom kind the fault is found in the object.
         if replicas < 0 && !self.resource.is_custom() {
             let detail = "must be greater than or equal to 0";
             let error = FieldError::invalid("spec.replicas", replicas, detail);
-            return Err(Status::invalid(&gvk, write.name, &[error]));
+            return Err(Status::invalid(&self.scale_kind().gvk, write.name, &[error]));
+        } else if replicas == UNSET {
+            let path = Quoted(path);
+            return Err(Status::bad_request(format_args!(
+                "the spec replicas field {path} cannot be empty"
+            )));
         }
         let mut object = old.clone();
         for name in ["uid", "resourceVersion"] {
-            if !text(&metadata[name]).is_empty() {
-                object["metadata"][name] = metadata[name].take();
+            if !text(&scale["metadata"][name]).is_empty() {
+                object["metadata"][name] = scale["metadata"][name].take();
             }
         }
-        *json::field_at(&mut object, self.replica_paths().0) = replicas.into();
+        *json::field_at(&mut object, path) = replicas.into();
         self.conform(&mut object, &mut Vec::new()).map_err(Status::internal)?;
+        if write.manager.is_some() {
+            let owners =
+                self.with_scaling(|scaling| scaling.of_object(owners(old), owners(&scale)));
+            entries::attach(&mut object, owners);
+        }
         Ok(object)
+    }
+
+    fn with_scaling(&self, translate: impl FnOnce(Scaling) -> Vec<Entry>) -> Vec<Entry> {
+        let path_in = |api_version: &str| match &self.resource.crd {
+            Some(crd) => {
+                let (_, name) = api_version.split_once('/')?;
+                let version = crd.spec.versions.iter().find(|version| version.name == name)?;
+                Some(version.subresources.as_ref()?.scale.as_ref()?.spec_replicas_path.as_str())
+            }
+            None => Some(self.replica_paths().0),
+        };
+        let scale_version = &self.scale_kind().gvk.group_version.to_string();
+        translate(Scaling { object_version: &self.api_version, scale_version, path_in: &path_in })
+    }
+
+    fn no_scale(&self, why: &str) -> Status {
+        let version = self.scale_kind().gvk.group_version.version;
+        let version = Quoted(&version);
+        Status::bad_request(format_args!(
+            "Scale in version {version} cannot be handled as a Scale: {why}"
+        ))
     }
 
     /// A custom object must keep where its Scale looks what a Scale can hold.
@@ -117,10 +176,14 @@ impl Strategy {
         })
     }
 
-    fn scale_kind(&self) -> GroupVersionKind {
+    pub(super) fn scale_kind(&self) -> Kind {
         let own = self.resource.subresources.iter().find(|below| below.name == "scale");
-        own.map_or_else(|| Kind::scale().gvk, |below| below.kind.gvk.clone())
+        own.map_or_else(Kind::scale, |below| below.kind.clone())
     }
+}
+
+fn owners(object: &Value) -> Vec<Entry> {
+    entries::stored(object["metadata"][entries::KEY].clone())
 }
 
 fn read_replicas(
@@ -137,11 +200,15 @@ fn read_replicas(
         (Path::new("spec"), &scale["spec"], &["replicas"]),
     ];
     for (path, value, names) in known {
-        for (name, _) in entries(value).filter(|(name, _)| !names.contains(&name.as_str())) {
+        for (name, _) in json::entries(value).filter(|(name, _)| !names.contains(&name.as_str())) {
             complain(&mut complaints, "unknown", path.child(name));
         }
     }
     write.judge(complaints)?;
+    replicas_of(scale)
+}
+
+fn replicas_of(scale: &Value) -> Result<i64, String> {
     typed::int32(&scale["spec"]["replicas"], "ScaleSpec", Path::new("spec.replicas"))
 }
 

@@ -3,6 +3,7 @@
 mod built_in;
 mod custom;
 mod definitions;
+mod ownership;
 mod properties;
 mod syntax;
 

@@ -62,6 +62,26 @@ impl Type {
         Walk { ty: self, complaints, depth: 0 }.value(0, value, path, "")
     }
 
+    /// What Go writes for a struct in which nothing is set, and nothing is defaulted.
+    pub fn zero(&self) -> Value {
+        self.zero_of(0, 0)
+    }
+
+    fn zero_of(&self, id: Id, depth: usize) -> Value {
+        let sent = |(name, &(id, presence)): (&String, _)| match presence {
+            Presence::Always => Some((name.clone(), self.zero_of(id, depth + 1))),
+            Presence::OrNull => Some((name.clone(), Value::Null)),
+            Presence::IfSet | Presence::IfNotEmpty => None,
+        };
+        match &self.nodes[id] {
+            Node::Scalar(scalar) => scalar.zero(),
+            Node::Struct(known) if depth < crate::decode::MAX_DEPTH => {
+                known.fields.iter().filter_map(sent).collect()
+            }
+            _ => Value::Null,
+        }
+    }
+
     /// Copies from `old` the fields that this type does not have.
     pub fn keep_unknown(&self, object: &mut Value, old: &Value) {
         crate::versions::keep_unknown(object, old, (self, 0));

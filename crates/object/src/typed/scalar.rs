@@ -53,7 +53,7 @@ impl Scalar {
         Ok(())
     }
 
-    fn zero(self) -> Value {
+    pub fn zero(self) -> Value {
         match self {
             Self::Bool => false.into(),
             Self::Int32 | Self::Int64 | Self::Float | Self::IntOrString => 0.into(),

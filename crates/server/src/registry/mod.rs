@@ -12,7 +12,7 @@ use std::sync::Arc;
 use serde_json::Value;
 use tokio::sync::{Mutex, RwLock, watch};
 use typekube_api::Catalog;
-use typekube_object::{FieldValidation, Status};
+use typekube_object::{FieldValidation, Manager, Status};
 
 pub use definitions::Given;
 pub use delete::Deleted;
@@ -44,6 +44,7 @@ pub struct Intent<'a> {
     pub name: &'a str,
     pub subresource: &'a str,
     pub is_patch: bool,
+    pub manager: Option<Manager<'a>>,
     pub is_dry_run: bool,
     pub field_validation: FieldValidation,
     /// What the client is to be told, even if the write fails.

@@ -2,7 +2,7 @@
 
 use futures_util::future::try_join_all;
 use serde_json::{Value, json};
-use typekube_object::{Cause, Details, Reason, Status};
+use typekube_object::{Cause, Details, Manager, Operation, Reason, Status};
 
 use super::{Intent, Registry, is_terminating};
 use crate::api::Served;
@@ -21,7 +21,8 @@ impl Registry {
         let create = async |name| {
             let object =
                 json!({ "apiVersion": "v1", "kind": "Namespace", "metadata": { "name": name } });
-            self.create(served, object.into(), &mut Intent::default()).await
+            let manager = Some(Manager { name: "kube-apiserver", operation: Operation::Update });
+            self.create(served, object.into(), &mut Intent { manager, ..Intent::default() }).await
         };
         let names = IMMORTAL.into_iter().chain([NODE_LEASES]);
         try_join_all(names.filter(|name| self.get(served, "", name).is_err()).map(create)).await?;

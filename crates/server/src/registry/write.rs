@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 use tokio::sync::MutexGuard;
 use typekube_api::Verb;
-use typekube_object::{Document, Reason, Status};
+use typekube_object::{Document, Operation, Reason, Status};
 
 use super::{Intent, Object, Registry, definitions, deletion, metadata};
 use crate::api::Served;
@@ -43,16 +43,17 @@ impl Registry {
         document: Document,
         intent: &mut Intent<'_>,
     ) -> Result<Object, Status> {
+        intent.warnings.clear();
         let asked = ["name", "generateName"].map(|key| metadata(&document.value, key));
         let asked = asked.into_iter().find(|name| !name.is_empty()).unwrap_or_default();
         let admitted = self.admit_to_namespace(served, intent.namespace, asked);
         let admitted = admitted.and_then(|()| self.admit_to_definition(served, asked));
-        let made = self.prepare(served, intent, |write| served.strategy.create(document, write));
-        // A body that cannot be read is refused before admission, and an invalid one after it.
-        let mut object = match made {
-            Err(status) if status.reason == Reason::BadRequest => Err(status),
-            made => admitted.and(made),
-        }?;
+        let strategy = &served.strategy;
+        let object =
+            self.prepare(served, intent, |write| strategy.accept(document, None, write))?;
+        admitted?;
+        let mut object =
+            self.prepare(served, intent, |write| strategy.complete(object, None, write))?;
         if !served.resource().verbs.contains(&Verb::Get) {
             let why = "typekube keeps objects, and does not answer requests of this kind";
             return Err(Status::forbidden(served.resource(), "", why));
@@ -71,8 +72,7 @@ impl Registry {
         } else if intent.is_dry_run {
             return Ok(Object::Loose(object));
         }
-        let object = served.encode(object, None);
-        check_size(&object, 0)?;
+        let object = fit(served.encode(object, None), 0, intent)?;
         let revision =
             self.commit(Write { key, expected, object: Some(Arc::clone(&object)) }).await?;
         Ok(Object::Stored(Record { revision: revision.ok_or_else(taken)?, object }))
@@ -91,8 +91,11 @@ impl Registry {
         while let Some(record) = self.store.cache.get(&key) {
             let (old, stored) = served.read_for_update(&record)?;
             let document = propose(&old)?;
-            let new = self
-                .prepare(served, intent, |write| served.strategy.update(document, &old, write))?;
+            let (strategy, live) = (&served.strategy, Some(&old));
+            intent.warnings.clear();
+            let new =
+                self.prepare(served, intent, |write| strategy.accept(document, live, write))?;
+            let new = self.prepare(served, intent, |write| strategy.complete(new, live, write))?;
             let (key, expected) = (key.clone(), Some(record.revision));
             if intent.is_dry_run {
                 return Ok(Some(Object::Loose(new)));
@@ -105,7 +108,7 @@ impl Registry {
                 return Ok(Some(Object::Stored(record)));
             } else {
                 let object = served.encode(new, Some(stored.as_ref().unwrap_or(&old)));
-                check_size(&object, record.object.bytes().len())?;
+                let object = fit(object, record.object.bytes().len(), intent)?;
                 let write = Write { key, expected, object: Some(Arc::clone(&object)) };
                 if let Some(revision) = self.commit(write).await? {
                     return Ok(Some(Object::Stored(Record { revision, object })));
@@ -143,13 +146,13 @@ impl Registry {
         document: Document,
         intent: &mut Intent,
     ) -> Result<(), Status> {
-        match self.prepare(served, intent, |write| served.strategy.create(document, write)) {
+        match self.prepare(served, intent, |write| served.strategy.accept(document, None, write)) {
             Err(status) if status.reason == Reason::BadRequest => Err(status),
             _ => Ok(()),
         }
     }
 
-    /// Runs one of the strategy's pipelines.
+    /// Runs a step of the strategy, and adds its warnings to the intent's.
     pub(super) fn prepare(
         &self,
         served: &Served,
@@ -165,9 +168,10 @@ impl Registry {
             name: intent.name,
             subresource: intent.subresource,
             is_patch: intent.is_patch,
+            manager: intent.manager,
             field_validation: intent.field_validation,
             peers: Some(&peers),
-            warnings: Vec::new(),
+            warnings: std::mem::take(&mut intent.warnings),
         };
         let outcome = pipeline(&mut write);
         intent.warnings = write.warnings;
@@ -182,12 +186,25 @@ impl Registry {
     }
 }
 
-/// One that is too large already may still shrink, as when it loses a finalizer.
-fn check_size(object: &Encoded, former_size: usize) -> Result<(), Status> {
-    let size = object.bytes().len();
-    if size <= LARGEST_OBJECT.max(former_size) {
-        return Ok(());
+/// One that is too large already may still shrink, as when it loses a finalizer. Any but an apply
+/// would rather go without its `managedFields` than fail.
+fn fit(
+    mut object: Arc<Encoded>,
+    former_size: usize,
+    intent: &Intent,
+) -> Result<Arc<Encoded>, Status> {
+    let fits = |object: &Encoded| object.bytes().len() <= LARGEST_OBJECT.max(former_size);
+    if !fits(&object)
+        && intent.manager.is_some_and(|manager| manager.operation == Operation::Update)
+    {
+        let mut stored = object.decode(FIRST_REVISION)?;
+        stored["metadata"].as_object_mut().and_then(|metadata| metadata.remove("managedFields"));
+        object = Encoded::new(&stored);
     }
+    if fits(&object) {
+        return Ok(object);
+    }
+    let size = object.bytes().len();
     let message = format!(
         "Request entity too large: the object would have {size} bytes, and the limit is {LARGEST_OBJECT}"
     );

@@ -18,7 +18,7 @@ use hyper::body::{Body, Incoming};
 use hyper::header::USER_AGENT;
 use typekube_api::route::{Action, Route};
 use typekube_api::{Exchange, GroupVersion, Resource};
-use typekube_object::{Reason, Status};
+use typekube_object::{Manager, Reason, Status};
 
 use self::present::Presenter;
 use crate::access::User;
@@ -40,6 +40,8 @@ struct Call<'a> {
     address: &'a Address<'a>,
     query: Query,
     content_type: &'static str,
+    /// Who a write is recorded under.
+    manager: &'a str,
     presenter: Presenter,
     warnings: Vec<String>,
 }
@@ -69,11 +71,28 @@ pub async fn answer(
         encoding = Encoding::IndentedJson;
     }
 
+    let manager = match query.text("fieldManager") {
+        "" if head.method.is_safe() => String::new(),
+        "" => Manager::name_of_agent(agent.unwrap_or_default()),
+        name => name.to_owned(),
+    };
+
     let presenter = Presenter::new(served, encoding, view, &query)?;
     let warnings = deprecation(served.resource()).into_iter().collect();
-    let (state, api, address) = (&state, &*api, &address);
-    let mut call =
-        Call { state, api, user, served, route, address, query, content_type, presenter, warnings };
+    let (state, api, address, manager) = (&state, &*api, &address, &*manager);
+    let mut call = Call {
+        state,
+        api,
+        user,
+        served,
+        route,
+        address,
+        query,
+        content_type,
+        manager,
+        presenter,
+        warnings,
+    };
     let outcome = call.perform(body).await;
     let mut reply = outcome.unwrap_or_else(|status| reply::failure_as(&status, encoding));
     reply::warn(&mut reply, &call.warnings);

@@ -1,7 +1,9 @@
 //! The options that several verbs share, and their refusals.
 
-use typekube_object::field::FieldError;
-use typekube_object::{Cause, Details, FieldValidation, Reason, Selector, Status};
+use typekube_object::field::{FieldError, Path};
+use typekube_object::{
+    Cause, Details, FieldValidation, Manager, Operation, Reason, Selector, Status,
+};
 
 use super::Call;
 use crate::api::Served;
@@ -10,7 +12,6 @@ use crate::store::{Cache, Key, Record, Revision};
 
 pub const EXACT: &str = "Exact";
 const NOT_OLDER_THAN: &str = "NotOlderThan";
-const LONGEST_MANAGER: usize = 128;
 
 /// The objects that a list, a watch or a delete is about.
 pub struct Selection {
@@ -143,14 +144,20 @@ pub fn check_list(query: &Query, is_watch: bool) -> Result<(), Status> {
 }
 
 /// Refuses bad options of a create, an update or a patch, and gives the way to validate fields.
-pub fn check_write(kind: &str, query: &Query) -> Result<FieldValidation, Status> {
-    let mut faults = Vec::new();
-    if kind == "PatchOptions" && query.get("force").is_some() {
+pub fn check_write(
+    kind: &str,
+    operation: Operation,
+    query: &Query,
+) -> Result<FieldValidation, Status> {
+    let (mut faults, manager) = (Vec::new(), query.text("fieldManager"));
+    if operation != Operation::Update {
+        if manager.is_empty() {
+            faults.push(FieldError::required("fieldManager", "is required for apply patch"));
+        }
+    } else if kind == "PatchOptions" && query.get("force").is_some() {
         faults.push(FieldError::forbidden("force", "may not be specified for non-apply patch"));
     }
-    if query.text("fieldManager").len() > LONGEST_MANAGER {
-        faults.push(FieldError::too_long("fieldManager", LONGEST_MANAGER));
-    }
+    Manager::check_name(manager, Path::new("fieldManager"), &mut faults);
     faults.extend(dry_run_fault(&query.all("dryRun").collect::<Vec<_>>()));
     let validation = match query.text("fieldValidation") {
         "Ignore" => FieldValidation::Ignore,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use typekube_api::Resource;
-use typekube_object::{Status, Strategy, Write};
+use typekube_object::{Operation, Status, Strategy, Write};
 
 use super::{Call, options, reviews};
 use crate::http::reply::{self, Reply};
@@ -25,7 +25,11 @@ impl Call<'_> {
         let strategy = below.as_ref().unwrap_or(&self.served.strategy);
         let mut write = Write {
             namespace: &self.address.namespace,
-            field_validation: options::check_write("CreateOptions", &self.query)?,
+            field_validation: options::check_write(
+                "CreateOptions",
+                Operation::Update,
+                &self.query,
+            )?,
             ..Write::default()
         };
         let document = self.decode(body, &strategy.resource().kind.definition);

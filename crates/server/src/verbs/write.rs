@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use typekube_object::patch::{self, Patch};
-use typekube_object::{Document, Reason, Status, decode, protobuf};
+use typekube_object::{Document, Manager, Operation, Reason, Status, decode, protobuf};
 
 use super::{Call, options};
 use crate::http::media::{PROTOBUF, YAML};
@@ -12,7 +12,7 @@ use crate::registry::Intent;
 
 impl Call<'_> {
     pub(super) async fn create(&mut self, body: &[u8]) -> Result<Reply, Status> {
-        let mut intent = self.intent("CreateOptions")?;
+        let mut intent = self.intent("CreateOptions", Operation::Update)?;
         let document = self.document(body)?;
         match (&*self.served.collection, intent.subresource) {
             ("bindings", _) | ("pods", "binding" | "eviction") => {
@@ -27,7 +27,7 @@ impl Call<'_> {
     }
 
     pub(super) async fn update(&mut self, body: &[u8]) -> Result<Reply, Status> {
-        let mut intent = self.intent("UpdateOptions")?;
+        let mut intent = self.intent("UpdateOptions", Operation::Update)?;
         let (registry, document) = (&self.state.registry, self.document(body)?);
         let may_create =
             self.served.strategy.rules().creates_on_update && intent.subresource.is_empty();
@@ -51,10 +51,11 @@ impl Call<'_> {
     }
 
     pub(super) async fn patch(&mut self, body: &[u8]) -> Result<Reply, Status> {
-        let ty = patch::Type::of_media_type(self.content_type).ok_or_else(|| {
-            Status::new(Reason::UnsupportedMediaType, "server-side apply is not supported")
-        })?;
-        let mut intent = Intent { is_patch: true, ..self.intent("PatchOptions")? };
+        let Some(ty) = patch::Type::of_media_type(self.content_type) else {
+            return self.apply(body).await;
+        };
+        let mut intent =
+            Intent { is_patch: true, ..self.intent("PatchOptions", Operation::Update)? };
         let patch = Patch::parse(ty, body);
         // A missing object is reported before a bad patch.
         let propose = |current: &Value| {
@@ -68,6 +69,32 @@ impl Call<'_> {
         let patched = self.state.registry.update(self.served, &mut intent, propose).await;
         self.warnings.extend(intent.warnings);
         self.show(200, patched?.ok_or_else(|| self.not_found())?)
+    }
+
+    /// Server-side apply, which creates the object if it is missing.
+    async fn apply(&mut self, body: &[u8]) -> Result<Reply, Status> {
+        let operation = Operation::Apply { force: self.query.flag("force") == Some(true) };
+        let mut intent = Intent { is_patch: true, ..self.intent("PatchOptions", operation)? };
+        let configuration = decode::configuration(body).map_err(|why| {
+            Status::bad_request(format_args!(
+                "error decoding YAML: error converting YAML to JSON: {why}"
+            ))
+        });
+        let registry = &self.state.registry;
+        let outcome = loop {
+            match registry.update(self.served, &mut intent, |_| configuration.clone()).await {
+                Ok(Some(updated)) => break Ok((200, updated)),
+                Ok(None) if intent.subresource.is_empty() => {}
+                Ok(None) => break Err(self.not_found()),
+                Err(status) => break Err(status),
+            }
+            match registry.create(self.served, configuration.clone()?, &mut intent).await {
+                Err(status) if status.reason == Reason::AlreadyExists => {}
+                created => break created.map(|created| (201, created)),
+            }
+        };
+        self.warnings.extend(intent.warnings);
+        outcome.and_then(|(code, object)| self.show(code, object))
     }
 
     /// Reads a body in the request's encoding. Protobuf needs the definition of what it holds.
@@ -95,13 +122,14 @@ impl Call<'_> {
 }
 
 impl<'a> Call<'a> {
-    fn intent(&self, options: &str) -> Result<Intent<'a>, Status> {
+    fn intent(&self, options: &str, operation: Operation) -> Result<Intent<'a>, Status> {
         Ok(Intent {
             namespace: &self.address.namespace,
             name: &self.address.name,
             subresource: &self.address.subresource,
+            manager: Some(Manager { name: self.manager, operation }),
             is_dry_run: self.query.get("dryRun").is_some(),
-            field_validation: options::check_write(options, &self.query)?,
+            field_validation: options::check_write(options, operation, &self.query)?,
             ..Intent::default()
         })
     }

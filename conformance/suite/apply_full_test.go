@@ -1,0 +1,7 @@
+//go:build full
+
+package suite
+
+import "testing"
+
+func TestManyRandomWritesAreOwnedAsOnTheReference(t *testing.T) { compareRandomWrites(t, 100, 60) }

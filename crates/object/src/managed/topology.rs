@@ -1,0 +1,305 @@
+//! What a schema says about ownership: which parts of an object are owned whole, and what tells a
+//! list's items apart.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use serde_json::{Map, Value};
+use typekube_api::{Additional, Catalog, ListType, MapType, Meta, Schema, SchemaType};
+
+use super::step::Step;
+use crate::field::Quoted;
+
+/// A kind's schema and all that it reaches, with references resolved.
+pub struct Topology {
+    nodes: Vec<Node>,
+    root: Id,
+}
+
+/// An index into the nodes.
+type Id = usize;
+
+/// Any value, owned whole.
+const OPAQUE: Id = 0;
+/// Any value. Its maps are owned key by key, and its lists whole.
+const DEDUCED: Id = 1;
+
+/// What a value may be. With no type in its schema, it may be all three.
+#[derive(Default)]
+struct Node {
+    scalar: Option<Scalar>,
+    list: Option<List>,
+    fields: Option<Fields>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scalar {
+    Number,
+    String,
+    Boolean,
+    Any,
+}
+
+pub struct List {
+    item: Id,
+    pub is_atomic: bool,
+    /// Each with its default. A set has none.
+    keys: Vec<(String, Option<Value>)>,
+}
+
+/// Those of a struct or of a map.
+pub struct Fields {
+    named: FxHashMap<String, Id>,
+    others: Option<Id>,
+    pub is_atomic: bool,
+}
+
+/// A node, in its topology.
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    nodes: &'a [Node],
+    id: Id,
+}
+
+/// The way to treat one value.
+#[derive(Clone, Copy)]
+pub enum Form<'a> {
+    Scalar(Scalar),
+    List(&'a List),
+    Fields(&'a Fields),
+}
+
+impl Topology {
+    /// That of a definition in a catalog.
+    pub fn built_in(catalog: &Catalog, definition: &str) -> Self {
+        let mut compiler = Compiler::new(catalog);
+        Self { root: compiler.definition(definition, None), nodes: compiler.nodes }
+    }
+
+    /// That of a CRD's schema. The catalog has the meta types.
+    pub fn custom(catalog: &Catalog, schema: &Schema) -> Self {
+        let mut compiler = Compiler::new(catalog);
+        let node = compiler.node(schema, false, true);
+        Self { root: compiler.push(node), nodes: compiler.nodes }
+    }
+
+    pub fn root(&self) -> Place<'_> {
+        Place { nodes: &self.nodes, id: self.root }
+    }
+}
+
+impl<'a> Place<'a> {
+    /// What the value is, if the schema allows that, and otherwise what the schema asks for.
+    pub fn form(self, value: &Value) -> Form<'a> {
+        let node = &self.nodes[self.id];
+        let (scalar, list) = (node.scalar.map(Form::Scalar), node.list.as_ref().map(Form::List));
+        let fields = node.fields.as_ref().map(Form::Fields);
+        let own = match value {
+            Value::Null | Value::Object(_) => fields,
+            Value::Array(_) => list,
+            _ => scalar,
+        };
+        own.or(fields).or(scalar).or(list).unwrap_or(Form::Scalar(Scalar::Any))
+    }
+
+    /// The place of a field. One that is not declared can only be another version's.
+    pub fn field(self, fields: &Fields, name: &str) -> Self {
+        Self { id: fields.named.get(name).copied().or(fields.others).unwrap_or(DEDUCED), ..self }
+    }
+
+    pub fn item(self, list: &List) -> Self {
+        Self { id: list.item, ..self }
+    }
+
+    /// Where an encoded step leads, and whether it is to a field that the schema names.
+    pub fn follow(self, step: &str) -> Option<(Self, bool)> {
+        let node = &self.nodes[self.id];
+        match Step::name_in(step) {
+            Some(name) => {
+                node.fields.as_ref().map(|fields| (self.field(fields, name), fields.names(name)))
+            }
+            None => node.list.as_ref().map(|list| (self.item(list), false)),
+        }
+    }
+
+    /// Whether the schema has a type for it that can only be owned whole.
+    pub fn is_atomic(self) -> bool {
+        match self.form(&Value::Null) {
+            Form::Scalar(_) => false,
+            Form::List(list) => list.is_atomic,
+            Form::Fields(fields) => {
+                fields.is_atomic && !(fields.named.is_empty() && fields.others == Some(DEDUCED))
+            }
+        }
+    }
+}
+
+impl Fields {
+    pub fn names(&self, name: &str) -> bool {
+        self.named.contains_key(name)
+    }
+
+    pub fn allows(&self, name: &str) -> bool {
+        self.others.is_some() || self.names(name)
+    }
+}
+
+impl List {
+    /// What tells an item from the others, or why nothing does.
+    pub fn step(&self, item: &Value) -> Result<Step<'static>, String> {
+        let fault = match item {
+            Value::Object(fields) if !self.keys.is_empty() => return self.key(fields),
+            Value::Null if !self.keys.is_empty() => "with keys may not have a null element",
+            _ if !self.keys.is_empty() => "with keys may not have non-map elements",
+            Value::Object(_) => "without keys has an element that's a map type",
+            Value::Null => "without keys has an element that's an explicit null",
+            Value::Array(_) => {
+                return Err("not supported: associative list with lists as elements".to_owned());
+            }
+            scalar => return Ok(Step::Value(scalar.clone())),
+        };
+        Err(format!("associative list {fault}"))
+    }
+
+    /// The same, encoded.
+    pub fn identify(&self, item: &Value) -> Option<String> {
+        self.step(item).ok().map(|step| step.encode())
+    }
+
+    fn key(&self, fields: &Map<String, Value>) -> Result<Step<'static>, String> {
+        let given = |(name, default): &(String, Option<Value>)| {
+            Some((name.clone(), fields.get(name).or(default.as_ref())?.clone()))
+        };
+        let keys: Map<_, _> = self.keys.iter().filter_map(given).collect();
+        if !keys.is_empty() {
+            return Ok(Step::Key(keys));
+        }
+        let names: Vec<_> = self.keys.iter().map(|(name, _)| Quoted(name).to_string()).collect();
+        Err(format!(
+            "associative list with keys has an element that omits all key fields [{}] (and doesn't \
+             have default values for any key fields)",
+            names.join(" ")
+        ))
+    }
+}
+
+struct Compiler<'a> {
+    catalog: &'a Catalog,
+    nodes: Vec<Node>,
+    /// By name and by whether it is atomic, which a field may decide for its type.
+    definitions: FxHashMap<(String, Option<bool>), Id>,
+}
+
+impl<'a> Compiler<'a> {
+    fn new(catalog: &'a Catalog) -> Self {
+        let any = |others| Node {
+            scalar: Some(Scalar::Any),
+            list: Some(List { item: OPAQUE, is_atomic: true, keys: Vec::new() }),
+            fields: Some(Fields {
+                named: FxHashMap::default(),
+                others: Some(others),
+                is_atomic: others == OPAQUE,
+            }),
+        };
+        Self { catalog, nodes: vec![any(OPAQUE), any(DEDUCED)], definitions: FxHashMap::default() }
+    }
+
+    fn definition(&mut self, name: &str, is_atomic: Option<bool>) -> Id {
+        let Some(schema) = self.catalog.definition(name) else { return DEDUCED };
+        match name.strip_prefix("io.k8s.apimachinery.pkg.") {
+            Some("runtime.RawExtension") => return OPAQUE,
+            Some("api.resource.Quantity") => return self.scalar(Scalar::Any),
+            _ => {}
+        }
+        if let Some(&id) = self.definitions.get(&(name.to_owned(), is_atomic)) {
+            return id;
+        }
+        // Its place is taken first, because it may refer to itself.
+        let id = self.push(Node::default());
+        self.definitions.insert((name.to_owned(), is_atomic), id);
+        self.nodes[id] = self.node(schema, false, false);
+        if let Some((fields, is_atomic)) = self.nodes[id].fields.as_mut().zip(is_atomic) {
+            fields.is_atomic = is_atomic;
+        }
+        id
+    }
+
+    fn child(&mut self, schema: &Schema, is_open: bool) -> Id {
+        if let Some(name) = &schema.reference {
+            return self.definition(name, schema.map_type.map(|ty| ty == MapType::Atomic));
+        }
+        let node = self.node(schema, is_open, schema.embedded_resource);
+        self.push(node)
+    }
+
+    /// Unlike pruning, ownership takes all that lies below a node with unknown fields to be open.
+    fn node(&mut self, schema: &Schema, is_open: bool, is_resource: bool) -> Node {
+        let is_open = is_open || schema.preserve_unknown_fields;
+        let ty = schema.ty.filter(|_| schema.types().len() == 1);
+        let may_be = |wanted| ty.is_none_or(|ty| ty == wanted);
+        let scalar = match ty {
+            Some(SchemaType::Array | SchemaType::Object) => None,
+            Some(SchemaType::Boolean) => Some(Scalar::Boolean),
+            Some(SchemaType::Integer | SchemaType::Number) => Some(Scalar::Number),
+            Some(SchemaType::String) if matches!(&*schema.format, "" | "byte") => {
+                Some(Scalar::String)
+            }
+            Some(SchemaType::String) | None => Some(Scalar::Any),
+        };
+        Node {
+            scalar,
+            list: may_be(SchemaType::Array).then(|| self.list(schema, is_open)),
+            fields: may_be(SchemaType::Object).then(|| self.fields(schema, is_open, is_resource)),
+        }
+    }
+
+    fn list(&mut self, schema: &Schema, is_open: bool) -> List {
+        let merges = schema.patch_strategy.split(',').any(|strategy| strategy == "merge");
+        let (is_atomic, keys) = match schema.list_type {
+            Some(ListType::Map) => (false, &schema.list_map_keys[..]),
+            None if merges && !schema.patch_merge_key.is_empty() => {
+                (false, std::slice::from_ref(&schema.patch_merge_key))
+            }
+            ty => (ty.map_or(!merges, |ty| ty == ListType::Atomic), &[][..]),
+        };
+        let resolve = |item: &'_ Arc<Schema>| match &item.reference {
+            Some(name) => self.catalog.definition(name).cloned(),
+            None => Some(Arc::clone(item)),
+        };
+        let item = schema.items.as_ref().and_then(resolve);
+        let default = |key: &String| item.as_ref()?.properties.get(key)?.default.clone();
+        let keys = keys.iter().map(|key| (key.clone(), default(key))).collect();
+        List {
+            item: schema.items.as_ref().map_or(OPAQUE, |item| self.child(item, is_open)),
+            is_atomic,
+            keys,
+        }
+    }
+
+    fn fields(&mut self, schema: &Schema, is_open: bool, is_resource: bool) -> Fields {
+        let properties = schema.properties.iter();
+        let mut named: FxHashMap<_, _> =
+            properties.map(|(name, field)| (name.clone(), self.child(field, is_open))).collect();
+        if is_resource {
+            let text = self.scalar(Scalar::String);
+            let metadata = self.definition(&Meta::ObjectMeta.definition(), None);
+            let standard = [("apiVersion", text), ("kind", text), ("metadata", metadata)];
+            named.extend(standard.map(|(name, id)| (name.to_owned(), id)));
+        }
+        let others = match &schema.additional_properties {
+            Some(Additional::Schema(values)) => Some(self.child(values, is_open)),
+            Some(Additional::Allowed(is_allowed)) => is_allowed.then_some(DEDUCED),
+            None => (is_open || named.is_empty()).then_some(DEDUCED),
+        };
+        Fields { named, others, is_atomic: schema.map_type == Some(MapType::Atomic) }
+    }
+
+    fn scalar(&mut self, scalar: Scalar) -> Id {
+        self.push(Node { scalar: Some(scalar), ..Node::default() })
+    }
+
+    fn push(&mut self, node: Node) -> Id {
+        self.nodes.push(node);
+        self.nodes.len() - 1
+    }
+}
