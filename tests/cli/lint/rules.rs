@@ -100,6 +100,24 @@ fn an_enum_may_spell_a_constant_in_another_case() {
 }
 
 #[test]
+fn an_enum_of_numbers_contradicts_a_string() {
+    let said = said("mistakes", "//:Enum=a;1.10\nA string `json:\"a\"`");
+    assert!(said[0].starts_with("`BedSpec.A` is a string, so it can never be the enum's 1.1 |"));
+}
+
+#[test]
+fn a_bad_column_is_reported_at_its_marker() {
+    let project = with_rules("mistakes", "");
+    let column = |ty| format!("// +kubebuilder:printcolumn:name=A,type={ty},JSONPath=.spec\n");
+    let markers = format!("{}{}\n// +kubebuilder:object", column("string"), column("text"));
+    let types = project.read("v1/types.go").replace("// +kubebuilder:object", &markers);
+    project.write("v1/types.go", &types);
+    project
+        .run("lint")
+        .says(1, &["error[invalid-crd]", "| // +kubebuilder:printcolumn:name=A,type=text"]);
+}
+
+#[test]
 fn an_inlined_field_can_take_a_name() {
     let code = "type BedSpec struct {\nName `json:\",inline\"`\nA string `json:\"name\"`\n}\n\
         type Name struct {\nName string `json:\"name\"`\n}";

@@ -101,6 +101,19 @@ impl Refusal {
     }
 }
 
+/// The markers that start with `name` above a field or type, in their order. A schema knows only
+/// the declaration that they are on.
+pub fn markers_above(declaration: &Location, name: &str) -> Vec<Location> {
+    let source = &declaration.source;
+    let above = &source.text()[..source.line_at(declaration.span.start()).start()];
+    let lines = above.lines().rev().map(str::trim).filter(|line| !line.is_empty());
+    let comments = lines.map_while(|line| Some(line.strip_prefix("//")?.trim_start()));
+    let spans = comments.filter(|line| line.starts_with(name)).filter_map(|it| source.span_of(it));
+    let mut found: Vec<_> = spans.map(|span| source.locate(span)).collect();
+    found.reverse();
+    found
+}
+
 pub fn child_path(path: &str, name: &str) -> String {
     if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") }
 }

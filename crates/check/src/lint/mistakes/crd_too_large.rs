@@ -90,5 +90,7 @@ fn size(value: &impl Serialize) -> usize {
         }
     }
     let mut counter = Counter(0);
-    serde_json::to_writer(&mut counter, value).map_or(0, |()| counter.0)
+    // Neither a schema nor the counter can fail.
+    let _ = serde_json::to_writer(io::BufWriter::new(&mut counter), value);
+    counter.0
 }

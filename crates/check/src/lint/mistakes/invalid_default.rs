@@ -1,7 +1,5 @@
-use typekube_syntax::Location;
-
 use crate::lint::finding::Findings;
-use crate::lint::refusal::Cause;
+use crate::lint::refusal::{Cause, markers_above};
 use crate::lint::rule::{Check, Rule};
 use crate::lint::subject::Definition;
 
@@ -32,20 +30,8 @@ fn check(definition: &Definition, findings: &mut Findings) {
             refusal.objection.error.body().replace(":  in body", ":").replace(" in body", ""),
         );
         let message = format!("the default of `{name}` is not valid{within}: {why}");
-        findings.add(
-            marker_above(&field).unwrap_or(field.clone()),
-            message,
-            "change the default, or what it breaks",
-        );
+        let marker = |name| markers_above(&field, name).pop();
+        let at = marker("+kubebuilder:default").or_else(|| marker("+default="));
+        findings.add(at.unwrap_or(field.clone()), message, "change the default, or what it breaks");
     }
-}
-
-fn marker_above(field: &Location) -> Option<Location> {
-    let source = &field.source;
-    let above = source.text()[..source.line_at(field.span.start()).start()].lines().rev();
-    let comments = above.map_while(|line| Some(line.trim().strip_prefix("//")?.trim_start()));
-    let find = |marker: &str| comments.clone().find(|line| line.starts_with(marker));
-    Some(
-        source.locate(source.span_of(find("+kubebuilder:default").or_else(|| find("+default="))?)?),
-    )
 }
