@@ -82,17 +82,23 @@ impl Args {
             true => Baseline::parse(&typekube_loader::read(&path)?)?,
             false => Baseline::default(),
         };
-        let mut checked = self.check(&rules, report)?;
+        let mut check = || {
+            let mut checked = self.check(&rules, report)?;
+            if !self.write_baseline {
+                baseline.subtract_from(&mut checked.findings);
+            }
+            Ok::<_, Vec<Diagnostic>>(checked)
+        };
+        let mut checked = check()?;
         // An edit moves the lines below it, so what is left is found again.
         if self.fix && checked.errors.is_empty() && fix(&checked.findings)? {
-            checked = self.check(&rules, report)?;
+            checked = check()?;
         }
-        let Checked { packages, mut findings, errors } = checked;
+        let Checked { packages, findings, errors } = checked;
         if self.write_baseline && errors.is_empty() {
             baseline.replace(&packages, &findings);
             return output::write(&[Output { path, text: baseline.to_string() }]);
         }
-        baseline.subtract_from(&mut findings);
         report.extend(findings.into_iter().map(Finding::into_diagnostic).chain(errors));
         Ok(())
     }

@@ -48,3 +48,12 @@ fn nothing_is_written_after_an_error_or_in_generated_code() {
         assert_eq!((project.run("lint --fix").code, project.read(FILE)), (code, before));
     }
 }
+
+#[test]
+fn an_accepted_finding_is_not_fixed() {
+    let project = project(UNTIDY);
+    let before = project.read(FILE);
+    project.ok("lint --write-baseline");
+    project.ok("lint --fix");
+    assert_eq!(project.read(FILE), before);
+}

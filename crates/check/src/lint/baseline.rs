@@ -34,10 +34,11 @@ impl Baseline {
     }
 
     /// Drops the findings that are accepted. A line accepts one.
-    pub fn subtract_from(mut self, findings: &mut Vec<Finding>) {
-        if !self.0.is_empty() {
+    pub fn subtract_from(&self, findings: &mut Vec<Finding>) {
+        let mut unused = self.0.clone();
+        if !unused.is_empty() {
             findings.retain(|finding| {
-                let left = self.0.get_mut(&line(finding)).filter(|left| **left > 0);
+                let left = unused.get_mut(&line(finding)).filter(|left| **left > 0);
                 left.map(|left| *left -= 1).is_none()
             });
         }
