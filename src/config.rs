@@ -14,6 +14,7 @@ const FILE_NAME: &str = "typekube.toml";
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Config {
+    pub breaking: crate::commands::breaking::Settings,
     pub lint: crate::commands::lint::Settings,
     /// The folder that paths in the file are relative to. Without a file it is the current one.
     #[serde(skip)]

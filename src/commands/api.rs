@@ -1,20 +1,20 @@
 //! What the commands that work on a whole API share: the packages to read, and their catalog.
 
 use typekube_api::{Catalog, Release};
-use typekube_loader::Loader;
+use typekube_loader::{Loader, Match};
 use typekube_model::catalog::{self, Stock};
 use typekube_model::{Model, Package, custom};
 use typekube_syntax::Diagnostic;
 
 use super::custom_kinds;
-use crate::report::Report;
+use crate::report::{Format, Report};
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
     /// Packages, as `go list` takes them, or with @version
     #[arg(value_name = "PATTERN", default_value = DEFAULT_PATTERN)]
-    patterns: Vec<String>,
+    pub patterns: Vec<String>,
 
     #[command(flatten)]
     custom_kinds: custom_kinds::Args,
@@ -37,7 +37,7 @@ pub struct Served {
 }
 
 /// Generated code declares no kinds, and may be stale.
-const TAGS: &[&str] = &[super::crd::BUILD_TAG];
+pub const TAGS: &[&str] = &[super::crd::BUILD_TAG];
 
 const DEFAULT_PATTERN: &str = "./...";
 
@@ -49,11 +49,25 @@ impl Args {
         let packages = model.packages(&loader.find(&self.patterns)?)?;
         let catalog = self.derive(&packages, &[], report)?;
         if catalog.resources().next().is_none() {
-            let message = format!("no kind is served in {}", self.patterns.join(" "));
-            let help = "mark a type with `// +kubebuilder:object:root=true` or `// +genclient`";
-            return Err(Diagnostic::error("no-kinds", message).help(help).into());
+            return Err(self.no_kinds().into());
         }
         Ok(Api { catalog, model })
+    }
+
+    /// As [`Self::load`], for packages that have been found. It needs no kinds, and drops warnings.
+    pub fn load_quietly(
+        &self,
+        loader: &'static Loader,
+        matches: &[Match<'static>],
+    ) -> Result<Api, Vec<Diagnostic>> {
+        let (model, mut report) = (super::model(loader), Report::new(false, Format::Human));
+        let catalog = self.derive(&model.packages(matches)?, &[], &mut report);
+        Ok(Api { catalog: catalog.map_err(|_| report.into_errors())?, model })
+    }
+
+    pub fn no_kinds(&self) -> Diagnostic {
+        Diagnostic::error("no-kinds", format!("no kind is served in {}", self.patterns.join(" ")))
+            .help("mark a type with `// +kubebuilder:object:root=true` or `// +genclient`")
     }
 
     /// As [`Self::load`], with the kinds that every server has. It needs no kinds, and no module.

@@ -1,11 +1,14 @@
 //! Files of Kubernetes objects, read as `kubectl -f` reads them.
 
+use std::fs;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use typekube_object::decode;
 use typekube_syntax::Diagnostic;
+
+pub const CRD: &str = "CustomResourceDefinition";
 
 /// A stream of YAML documents or of JSON values.
 pub struct Manifest {
@@ -20,7 +23,7 @@ impl Manifest {
         let mut text = String::new();
         let read = match path == Path::new("-") {
             true => std::io::stdin().read_to_string(&mut text),
-            false => std::fs::File::open(path).and_then(|mut file| file.read_to_string(&mut text)),
+            false => fs::File::open(path).and_then(|mut file| file.read_to_string(&mut text)),
         };
         read.map_err(|cause| Diagnostic::io("read", path, &cause))?;
         let text = text.trim_start_matches('\u{feff}');
@@ -34,6 +37,34 @@ impl Manifest {
             })?;
         Ok(Self { documents: documents.into_iter().flat_map(open).collect(), is_json })
     }
+}
+
+/// The CRDs of a file or a folder, each with its file. There must be one.
+pub fn crds(path: &Path) -> Result<Vec<(PathBuf, Value)>, Diagnostic> {
+    let mut found = Vec::new();
+    for file in files(path)? {
+        let objects = Manifest::read(&file)?.documents.into_iter();
+        found.extend(objects.filter(|object| object["kind"] == CRD).map(|crd| (file.clone(), crd)));
+    }
+    if found.is_empty() {
+        return Err(Diagnostic::error("no-crds", format!("{} holds no {CRD}", path.display())));
+    }
+    Ok(found)
+}
+
+/// A file, or the manifests directly in a folder.
+fn files(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let entries =
+        fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = entries.map_err(|cause| Diagnostic::io("read", path, &cause))?;
+    files.retain(|file| {
+        file.extension().is_some_and(|end| end == "yaml" || end == "yml" || end == "json")
+    });
+    files.sort();
+    Ok(files)
 }
 
 fn open(mut document: Value) -> Vec<Value> {

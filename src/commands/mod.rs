@@ -1,6 +1,7 @@
 //! typekube's own commands, one module each.
 
 pub mod api;
+pub mod breaking;
 pub mod crd;
 mod custom_kinds;
 pub mod docs;

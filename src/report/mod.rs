@@ -84,6 +84,12 @@ impl Report {
         self.worst() > Some(Severity::Warning)
     }
 
+    /// What is worse than a warning, for a report that is not to be printed.
+    pub fn into_errors(mut self) -> Vec<Diagnostic> {
+        self.diagnostics.retain(|diagnostic| diagnostic.severity > Severity::Warning);
+        self.diagnostics
+    }
+
     /// For a stand-in whose original has exit codes of its own.
     pub fn set_exit_code(&mut self, code: u8) {
         self.exit_code = Some(code);

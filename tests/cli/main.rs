@@ -1,6 +1,7 @@
 //! Tests that drive the built command on small Go modules.
 #![cfg(test)]
 
+mod breaking;
 mod controller_gen;
 mod crd_command;
 mod deepcopy;

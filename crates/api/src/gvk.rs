@@ -39,6 +39,11 @@ impl GroupVersion {
         format!("/{}/{self}", if self.group.is_empty() { "api" } else { "apis" })
     }
 
+    /// Whether it is a version such as `v1alpha2`, which may change at any time.
+    pub fn is_alpha(&self) -> bool {
+        matches!(maturity(&self.version), Some((0, ..)))
+    }
+
     /// Sorts a group's versions as clients prefer them: stable, beta, alpha, each newest first, and
     /// then those with other names.
     pub fn preference(&self) -> impl Ord + '_ {

@@ -23,7 +23,8 @@ use typekube_syntax::Diagnostic;
 
 pub use embedded::Embedded;
 pub use package::{Package, read};
-pub use pattern::Match;
+pub use pattern::{Match, is_folder};
+pub use walk::normalize;
 
 use constraint::Target;
 use environment::Environment;

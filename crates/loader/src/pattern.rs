@@ -43,6 +43,15 @@ impl Loader {
         Ok(matches.into_values().collect())
     }
 
+    /// As [`Self::find`], passing over the patterns that match nothing.
+    pub fn find_existing(&self, patterns: &[String]) -> Result<Vec<Match<'_>>, Diagnostic> {
+        let matches_some = |pattern: &&String| match self.expand(pattern) {
+            Ok(packages) => !packages.is_empty(),
+            Err(error) => error.rule != "missing-package",
+        };
+        self.find(&patterns.iter().filter(matches_some).collect::<Vec<_>>())
+    }
+
     /// The packages that a pattern with `...` matches, sorted by import path. There may be none.
     pub fn find_or_none(&self, pattern: &str) -> Result<Vec<Match<'_>>, Diagnostic> {
         let mut packages = self.expand(pattern)?;
@@ -176,7 +185,8 @@ impl Loader {
     }
 }
 
-fn is_folder(pattern: &str) -> bool {
+/// Whether a pattern names folders, and not import paths.
+pub fn is_folder(pattern: &str) -> bool {
     let path = Path::new(pattern);
     path.has_root() || path.starts_with(".") || path.starts_with("..")
 }

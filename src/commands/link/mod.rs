@@ -81,12 +81,12 @@ fn replace(target: &Path, create: impl FnMut(&Path) -> io::Result<()>) -> io::Re
 }
 
 #[cfg(unix)]
-fn link(original: &Path, link: &Path) -> io::Result<()> {
+pub fn link(original: &Path, link: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(original, link)
 }
 
 #[cfg(not(unix))]
-fn link(original: &Path, link: &Path) -> io::Result<()> {
+pub fn link(original: &Path, link: &Path) -> io::Result<()> {
     fs::hard_link(original, link)
 }
 

@@ -1,8 +1,7 @@
 //! The CustomResourceDefinitions that a server starts with: those of the Go types, and of `--crd`.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use typekube_api::Catalog;
@@ -10,10 +9,8 @@ use typekube_api::crd::Crd;
 use typekube_server::{Given, Server};
 use typekube_syntax::Diagnostic;
 
-use crate::commands::manifest::Manifest;
+use crate::commands::manifest::{self, CRD};
 use crate::report::Report;
-
-const KIND: &str = "CustomResourceDefinition";
 
 pub struct Source {
     object: Value,
@@ -29,24 +26,12 @@ pub fn find(catalog: &Catalog, paths: &[PathBuf]) -> Result<BTreeMap<String, Sou
         sources.entry(crd.metadata.name.clone()).or_insert_with(source);
     }
     for path in paths {
-        let mut found = Vec::new();
-        for file in files(path)? {
-            let objects = Manifest::read(&file)?
-                .documents
-                .into_iter()
-                .filter(|object| object["kind"] == KIND);
-            found.extend(objects.map(|object| Source { object, file: Some(file.clone()) }));
-        }
-        if found.is_empty() {
-            return Err(Diagnostic::error(
-                "no-crds",
-                format!("{} holds no {KIND}", path.display()),
-            ));
-        }
+        let found = manifest::crds(path)?.into_iter();
+        let found = found.map(|(file, object)| Source { object, file: Some(file) });
         let name = |source: &Source| {
             source.object["metadata"]["name"].as_str().unwrap_or_default().to_owned()
         };
-        sources.extend(found.into_iter().map(|source| (name(&source), source)));
+        sources.extend(found.map(|source| (name(&source), source)));
     }
     Ok(sources)
 }
@@ -76,21 +61,6 @@ pub fn give(sources: BTreeMap<String, Source>, server: &Server, report: &mut Rep
 fn object_of(crd: &Crd) -> Value {
     let mut object = json!(crd);
     object["apiVersion"] = "apiextensions.k8s.io/v1".into();
-    object["kind"] = KIND.into();
+    object["kind"] = CRD.into();
     object
-}
-
-/// A file, or the manifests directly in a folder.
-fn files(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let entries =
-        fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut files: Vec<PathBuf> = entries.map_err(|cause| Diagnostic::io("read", path, &cause))?;
-    files.retain(|file| {
-        file.extension().is_some_and(|end| end == "yaml" || end == "yml" || end == "json")
-    });
-    files.sort();
-    Ok(files)
 }
