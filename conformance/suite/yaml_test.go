@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	. "example.com/conformance/suite/harness"
+	kubejson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/yaml"
 )
 
@@ -67,4 +68,36 @@ func randomText(random *rand.Rand, most int, pieces ...string) string {
 		text.WriteString(pick(random, pieces...))
 	}
 	return text.String()
+}
+
+func TestYAMLIsReadAsKubectlReadsIt(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	var documents []string
+	var expected []any
+	for len(documents) < 5000 {
+		scalar := func() string {
+			return pick(random, "", "", "", "", "!!str ", "!!float ", "!odd ") + randomText(random, 3, "0", "1", "7", "8", "-", "+", ".", "_", "e",
+				"0x", "0b", "0o", "F", "y", "Off", "null", "~", "2024-1-2", "9223372036854775808")
+		}
+		document := pick(random, fmt.Sprintf("k: %s\n", scalar()), fmt.Sprintf("%s: v\n", scalar()),
+			string(Must(yaml.Marshal(map[string]any{"k": randomValue(random, 2)}))),
+			fmt.Sprintf("a: &a\n  p: %s\n  q: 1\nb: {p: 2, <<: [{q: 3}, *a], r: *a}\n", scalar()))
+		// YAML 1.1 breaks lines at these two, and 1.2 does not.
+		if converted, err := yaml.YAMLToJSON([]byte(document)); err == nil && !strings.ContainsAny(document, "\u2028\u2029") {
+			var value any // By way of kubectl's own decoder, to which -0 is 0.
+			Check(kubejson.Unmarshal(converted, &value))
+			documents, expected = append(documents, document), append(expected, value)
+		}
+	}
+	result := RunWithInput(t.TempDir(), strings.Join(documents, "---\n"), Typekube(), "patch", "-f", "-", "--type", "json", "--patch", "[]", "--output", "json")
+	printed := json.NewDecoder(strings.NewReader(result.Stdout))
+	for index, want := range expected {
+		var text json.RawMessage
+		if err := printed.Decode(&text); err != nil {
+			t.Fatal(err, result.Stderr)
+		}
+		var got any
+		Check(kubejson.Unmarshal(text, &got))
+		equalText(t, documents[index], string(Must(json.Marshal(got))), string(Must(json.Marshal(want))))
+	}
 }

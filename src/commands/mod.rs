@@ -14,6 +14,7 @@ pub mod openapi;
 pub mod patch;
 pub mod serve;
 pub mod swagger_docs;
+pub mod validate;
 
 use std::path::{Path, PathBuf};
 

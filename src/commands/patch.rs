@@ -63,7 +63,8 @@ enum Format {
 impl Args {
     pub fn run(&self, report: &mut Report) -> Outcome {
         let patch = self.read_patch()?;
-        let Manifest { documents: objects, is_json } = Manifest::read(&self.filename)?;
+        let manifest = Manifest::read(&self.filename)?;
+        let objects: Vec<_> = manifest.objects()?.into_iter().map(|object| object.value).collect();
         self.check(&objects)?;
         // The other two need no types, and so no module.
         let catalog =
@@ -87,10 +88,12 @@ impl Args {
             }
             patched.push(document.value);
         }
-        let text = match self.output.unwrap_or(if is_json { Format::Json } else { Format::Yaml }) {
-            Format::Json => patched.iter().map(output::json).collect(),
-            Format::Yaml => patched.iter().map(yaml).collect::<Vec<_>>().join("---\n"),
-        };
+        let text =
+            match self.output.unwrap_or(if manifest.is_json { Format::Json } else { Format::Yaml })
+            {
+                Format::Json => patched.iter().map(output::json).collect(),
+                Format::Yaml => patched.iter().map(yaml).collect::<Vec<_>>().join("---\n"),
+            };
         Ok(output::print(&text)?)
     }
 

@@ -80,6 +80,11 @@ impl Report {
         diagnostics.into_iter().for_each(|diagnostic| self.push(diagnostic));
     }
 
+    /// Whether a person reads it, and no program.
+    pub fn is_human(&self) -> bool {
+        self.format == Format::Human
+    }
+
     pub fn has_errors(&self) -> bool {
         self.worst() > Some(Severity::Warning)
     }

@@ -104,3 +104,20 @@ fn a_malformed_marker_has_the_path_to_its_field() {
         project.run(command).says(1, &["types.go:9", "reached by Bed.sign"]);
     }
 }
+
+#[test]
+fn what_a_server_would_refuse_draws_a_warning_at_its_line() {
+    let project = project(
+        "// +kubebuilder:validation:Maximum=5\n// +kubebuilder:default=9\nRows int32 `json:\"rows\"`\n\
+         // +listType=map\nTags []string `json:\"tags\"`",
+    );
+    for command in ["crd --out out", "controller-gen crd output:dir=out"] {
+        let parts = [
+            "this `default`: in body should be less than or equal to 5",
+            "types.go:10:",
+            "types.go:12:",
+        ];
+        project.run(command).says(0, &parts);
+        assert!(project.read(FILE).contains("default: 9"));
+    }
+}

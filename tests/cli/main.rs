@@ -21,4 +21,5 @@ mod patch;
 mod project;
 mod serve;
 mod swagger_docs;
+mod validate;
 mod warnings;

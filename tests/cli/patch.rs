@@ -103,5 +103,5 @@ fn no_object_of_a_file_is_passed_over() {
     ] {
         assert_eq!(merge(input).stdout, "a: 1\nz: 0\n---\nb: 2\nz: 0\n", "{input}");
     }
-    merge("{\"a\": 1}\n{\"b\": ").says(1, &["line 2"]);
+    merge("{\"a\": 1}\n{\"b\": ").says(1, &["<stdin>:2:1"]);
 }

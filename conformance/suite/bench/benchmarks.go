@@ -13,6 +13,7 @@ var benchmarks = []benchmark{
 	{name: "crd, Gateway API", rounds: 11, speedup: 30, memory: 3, prepare: crd(GatewayAPI)},
 	{name: "crd, Cluster API", rounds: 11, speedup: 30, memory: 3, prepare: crd(ClusterAPI)},
 	{name: "crd, Prometheus operator", rounds: 11, speedup: 30, memory: 3, prepare: crd(PrometheusOperator)},
+	{name: "validate, 10,000 HTTPRoutes", rounds: 5, speedup: 3, prepare: validate},
 	{name: "lint, Cluster API's core", rounds: 11, speedup: 30, memory: 3, code: 1, prepare: lint},
 	{name: "docs, Gateway API v1", rounds: 11, speedup: 30, memory: 3, prepare: docs},
 }

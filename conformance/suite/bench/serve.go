@@ -24,6 +24,7 @@ const (
 	listed = 100
 
 	deployments = "/apis/apps/v1/namespaces/default/deployments"
+	routes      = "/apis/gateway.networking.k8s.io/v1/namespaces/default/httproutes"
 	fewer       = "/apis/apps/v1/namespaces/kube-public/deployments"
 	deployment  = `{"apiVersion":"apps/v1","kind":"Deployment","metadata":{"name":"web-%d","labels":{"app":"web"}},
 		"spec":{"replicas":2,"selector":{"matchLabels":{"app":"web"}},"template":{"metadata":{"labels":{"app":"web"}},
@@ -44,7 +45,9 @@ var figures = []struct {
 	{"gets a second", 3, false},
 	{"lists of 100 a second", 3, false},
 	{"patches a second", 3, false},
-	{"memory at the end, MiB", 5, true},
+	{"memory after these, MiB", 5, true},
+	{"route creates a second", 3, false},
+	{"route applies a second", 3, false},
 }
 
 // serve gives typekube and kube-apiserver with etcd the same load in turn, each on an empty folder.
@@ -108,6 +111,17 @@ func round(samples [][]float64, start func(dir string) (Client, []*Process)) {
 			send(client, http.MethodPatch, one(n), "application/strategic-merge-patch+json", newImage)
 		}),
 		resident(processes))
+
+	client.Create("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", Read(routeCRD()))
+	processes[0].Await("routes are served", func() bool { return client.Has(routes) })
+	// kube-apiserver holds creates back for the first five seconds of a CRD.
+	time.Sleep(5 * time.Second)
+	measured = append(measured,
+		rate(objects/2, func(n int) { send(client, http.MethodPost, routes, "application/yaml", fmt.Sprintf(route, n)) }),
+		rate(objects/2, func(n int) {
+			changed := strings.Replace(fmt.Sprintf(route, n), "weight: 90", "weight: 80", 1)
+			send(client, http.MethodPatch, fmt.Sprint(routes, "/route-", n, "?fieldManager=bench&force=true"), "application/apply-patch+yaml", changed)
+		}))
 	for index, sample := range measured {
 		samples[index] = append(samples[index], sample)
 	}

@@ -1,10 +1,11 @@
 //! JSON and YAML bodies.
 
 use std::fmt;
+use std::ops::Range;
 
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
-use serde_saphyr::{DuplicateKeyPolicy, Options};
+use typekube_yaml::read;
 
 use crate::field::{Path, Quoted};
 
@@ -14,10 +15,6 @@ pub const MAX_DEPTH: usize = 120;
 
 /// How many unknown and repeated fields are named.
 pub(crate) const MAX_COMPLAINTS: usize = 100;
-
-/// How many nodes and bytes the aliases of a YAML document may stand for.
-const MAX_ALIASED_NODES: usize = 400_000;
-const MAX_YAML_TEXT: usize = 16 << 20;
 
 /// A body as it was sent, before any schema has seen it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -51,23 +48,15 @@ pub fn json(body: &[u8]) -> Result<Document, String> {
 
 /// Reads the first document of some YAML, by the rules of YAML 1.1 as Kubernetes does.
 pub fn yaml(body: &[u8]) -> Result<Document, String> {
-    let read = |duplicate_keys| {
-        let mut body = body;
-        let mut documents = serde_saphyr::read_with_options(&mut body, options(duplicate_keys));
-        documents.next().unwrap_or(Ok(Value::Null))
-    };
-    let mut complaints = Vec::new();
-    let value = read(DuplicateKeyPolicy::Error).or_else(|error| match &error {
-        serde_saphyr::Error::DuplicateMappingKey { key, location, .. } => {
-            let key = Quoted(key.as_deref().unwrap_or_default());
-            complaints.push(format!("line {}: key {key} already set in map", location.line()));
-            read(DuplicateKeyPolicy::LastWins)
-        }
-        _ => Err(error),
-    });
-    let mut value = value.map_err(describe)?;
+    let text = str::from_utf8(body).map_err(|cause| format!("yaml: {cause}"))?;
+    let line = |at: usize| text[..at].matches('\n').count() + 1;
+    let read::Document { mut value, repeats } = read::first_document(text, MAX_DEPTH)
+        .map_err(|error| format!("yaml: line {}: {}", line(error.at), error.message))?;
     settle_numbers(&mut value);
-    Ok(Document { value, complaints })
+    let complaint = |(key, span): &(String, Range<usize>)| {
+        format!("line {}: key {} already set in map", line(span.start), Quoted(key))
+    };
+    Ok(Document { value, complaints: repeats.iter().take(MAX_COMPLAINTS).map(complaint).collect() })
 }
 
 /// Reads the body of an apply. It is YAML, but most clients send the JSON that is far quicker to read.
@@ -81,41 +70,9 @@ pub fn configuration(body: &[u8]) -> Result<Document, String> {
     }
 }
 
-/// Reads every document of some YAML by the same rules. Of repeated keys, the last counts.
-pub fn yaml_stream(mut text: &[u8]) -> Result<Vec<Value>, String> {
-    let documents =
-        serde_saphyr::read_with_options(&mut text, options(DuplicateKeyPolicy::LastWins));
-    let mut documents: Vec<Value> = documents.collect::<Result<_, _>>().map_err(describe)?;
-    documents.iter_mut().for_each(settle_numbers);
-    Ok(documents)
-}
-
-fn describe(error: serde_saphyr::Error) -> String {
-    match error {
-        // Its own text is only "IO error".
-        serde_saphyr::Error::IOError { cause } => format!("yaml: {cause}"),
-        error => format!("yaml: {error}"),
-    }
-}
-
-fn options(duplicate_keys: DuplicateKeyPolicy) -> Options {
-    let mut options = Options::default();
-    options.duplicate_keys = duplicate_keys;
-    options.legacy_octal_numbers = true;
-    options.with_snippet = false;
-    options.alias_limits.max_total_replayed_events = MAX_ALIASED_NODES;
-    if let Some(budget) = &mut options.budget {
-        budget.max_depth = MAX_DEPTH;
-        budget.max_total_scalar_bytes = MAX_YAML_TEXT;
-        (budget.max_nodes, budget.max_events) = (MAX_YAML_TEXT, MAX_YAML_TEXT);
-        budget.enforce_alias_anchor_ratio = false;
-    }
-    options
-}
-
 /// Gives numbers the form that they have after a trip through Go: an int64 if they are whole and
 /// fit one, and else a float64.
-pub(crate) fn settle_numbers(value: &mut Value) {
+pub fn settle_numbers(value: &mut Value) {
     match value {
         Value::Number(number) if !number.is_i64() => {
             let float = number.as_f64().unwrap_or_default();

@@ -152,7 +152,7 @@ impl FieldError {
     pub fn below(self, path: impl Display) -> Self {
         let field = match self.field.as_str() {
             "<nil>" => path.to_string(),
-            field => format!("{path}.{field}"),
+            field => format!("{path}.{}", field.strip_prefix('.').unwrap_or(field)),
         };
         Self { field, ..self }
     }

@@ -1,63 +1,71 @@
-//! Which text, left bare, go-yaml v2 would read back as something other than a string.
+//! What go-yaml v2 reads a text as when it has no quotes.
 
-const KEYWORDS: &[&str] = &[
-    "~", "null", "Null", "NULL", "y", "Y", "yes", "Yes", "YES", "n", "N", "no", "No", "NO", "true",
-    "True", "TRUE", "false", "False", "FALSE", "on", "On", "ON", "off", "Off", "OFF",
-];
+use serde_json::Value;
 
-/// Whether `text` is still a string without quotes.
+/// Whether `text` is still a string without quotes, to any reader of YAML 1.1.
 pub fn is_string(text: &str) -> bool {
-    let is_infinite = || matches!(unsigned(text), ".inf" | ".Inf" | ".INF");
-    match text.as_bytes().first() {
-        None => false,
-        Some(b'.') => {
-            !(is_infinite() || matches!(text, ".nan" | ".NaN" | ".NAN") || is_fraction(text))
+    let is_special = text.starts_with(|first| matches!(first, '+' | '-' | '.' | '0'..='9'))
+        && (is_not_finite(text) || is_sexagesimal(text) || timestamp(text).is_some());
+    !is_special && value(text).is_none()
+}
+
+/// What JSON gets for a bare text, unless that is the text itself.
+pub fn value(text: &str) -> Option<Value> {
+    match text {
+        "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),
+        "y" | "Y" | "yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON" => {
+            Some(true.into())
         }
-        Some(b'+' | b'-' | b'0'..=b'9') => {
+        "n" | "N" | "no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off" | "OFF" => {
+            Some(false.into())
+        }
+        _ if text.starts_with('.') => fraction(text),
+        _ if text.starts_with(|first| matches!(first, '+' | '-' | '0'..='9')) => {
             let number = text.replace('_', "");
-            !(is_infinite()
-                || is_integer(&number)
-                || is_float(&number)
-                || is_sexagesimal(text)
-                || timestamp(text).is_some())
+            integer(&number).or_else(|| float(&number))
         }
-        Some(_) => text.len() > "false".len() || !KEYWORDS.contains(&text),
+        _ => None,
     }
+}
+
+pub fn is_not_finite(text: &str) -> bool {
+    matches!(unsigned(text), ".inf" | ".Inf" | ".INF") || matches!(text, ".nan" | ".NaN" | ".NAN")
 }
 
 fn unsigned(text: &str) -> &str {
     text.strip_prefix(['+', '-']).unwrap_or(text)
 }
 
-/// A 64-bit integer with a prefix for its base. Decimal ones pass as floats.
-fn is_integer(text: &str) -> bool {
-    if text.strip_prefix("0b").is_some_and(|digits| i64::from_str_radix(digits, 2).is_ok()) {
-        return true;
+/// One of 64 bits, in any of Go's bases. Only one without a sign may use the last bit.
+fn integer(text: &str) -> Option<Value> {
+    if let Some(number) = text.strip_prefix("0b").and_then(|bits| i64::from_str_radix(bits, 2).ok())
+    {
+        return Some(number.into());
     }
     let (radix, digits) = match unsigned(text).split_at_checked(2) {
         Some(("0x" | "0X", digits)) => (16, digits),
         Some(("0o" | "0O", digits)) => (8, digits),
         Some(("0b" | "0B", digits)) => (2, digits),
-        _ => return false,
+        _ if unsigned(text).starts_with('0') => (8, unsigned(text)),
+        _ => (10, unsigned(text)),
     };
-    let largest = match text.as_bytes()[0] {
-        b'+' => i64::MAX.unsigned_abs(),
-        b'-' => i64::MIN.unsigned_abs(),
-        _ => u64::MAX,
-    };
-    !digits.starts_with('+') && u64::from_str_radix(digits, radix).is_ok_and(|n| n <= largest)
+    let size = u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?;
+    Some(match text.as_bytes()[0] {
+        b'+' => i64::try_from(size).ok()?.into(),
+        b'-' => 0_i64.checked_sub_unsigned(size)?.into(),
+        _ => size.into(),
+    })
 }
 
-fn is_float(text: &str) -> bool {
-    text.parse().is_ok_and(f64::is_finite)
+fn float(text: &str) -> Option<Value> {
+    text.parse().ok().filter(|float: &f64| float.is_finite()).map(Value::from)
 }
 
 /// A float that starts with a dot. Here Go allows `_` only between digits.
-fn is_fraction(text: &str) -> bool {
+fn fraction(text: &str) -> Option<Value> {
     let is_digit = |character: char| character.is_ascii_digit();
-    text.match_indices('_')
-        .all(|(at, _)| text[..at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit))
-        && is_float(&text.replace('_', ""))
+    let is_inner = |(at, _)| text[..at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit);
+    text.match_indices('_').all(is_inner).then(|| float(&text.replace('_', "")))?
 }
 
 /// YAML 1.1's base 60, such as `12:30`.

@@ -1,8 +1,10 @@
 //! YAML as controller-gen and kube-apiserver write it: the bytes that go-yaml v2 gives for a JSON value.
+//! [`read`] goes the other way.
 
 mod implicit;
 mod key_order;
 mod number;
+pub mod read;
 mod scalar;
 mod schema;
 #[cfg(test)]

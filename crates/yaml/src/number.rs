@@ -1,6 +1,6 @@
 //! Numbers, as they come out of being written as JSON, read as YAML and written again.
 
-use std::fmt::Write;
+use std::fmt::{Display, LowerExp, Write};
 
 use serde_json::Number;
 
@@ -19,11 +19,16 @@ fn write_float(out: &mut String, float: f64) -> std::fmt::Result {
     {
         return write!(out, "{whole}");
     }
+    out.write_str(&shortest(float))
+}
+
+/// Go's `g` format, with the fewest digits that tell the number from its neighbours.
+pub fn shortest(float: impl Display + LowerExp) -> String {
     let scientific = format!("{float:e}");
     match scientific.split_once('e').map(|(digits, exponent)| (digits, exponent.parse::<i32>())) {
         Some((digits, Ok(exponent))) if !(-4..6).contains(&exponent) => {
-            write!(out, "{digits}e{exponent:+03}")
+            format!("{digits}e{exponent:+03}")
         }
-        _ => out.write_str(&decimal),
+        _ => float.to_string(),
     }
 }

@@ -111,17 +111,17 @@ impl Baseline {
 
     fn of_crds(path: &str) -> Result<Self, Diagnostic> {
         let (mut catalog, mut files) = (Catalog::default(), BTreeMap::new());
-        for (file, object) in manifest::crds(Path::new(path))? {
-            let invalid = |cause: String| {
-                Diagnostic::error("invalid-crd", format!("{}: {cause}", file.display()))
-            };
+        for manifest::Object { value: object, place } in manifest::crds::read(&[path.into()])? {
+            let invalid = |cause: String| place.point(Diagnostic::error("invalid-crd", cause), "");
             if object["apiVersion"] != "apiextensions.k8s.io/v1" {
                 return Err(invalid("only CRDs of apiextensions.k8s.io/v1 are read".to_owned()));
             }
             let crd = Crd::deserialize(&object).map_err(|cause| invalid(cause.to_string()))?;
             if crd.spec.versions.is_empty() {
                 return Err(invalid("the CRD has no versions".to_owned()));
-            } else if let Some(first) = files.insert(crd.metadata.name.clone(), file.clone()) {
+            } else if let Some(first) =
+                files.insert(crd.metadata.name.clone(), place.file().to_owned())
+            {
                 return Err(invalid(format!(
                     "{} is in {} too",
                     crd.metadata.name,

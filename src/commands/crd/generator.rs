@@ -89,9 +89,10 @@ impl Generator {
             let stamp =
                 Some(kept.as_deref().unwrap_or(version)).filter(|_| !self.omit_tool_version);
             let text = crd::file(&header, &crd, stamp);
+            let objections = super::objections::of(&crd, packages[0].model());
             // Freeing it here would contend for the heap of the thread that is deriving.
             std::mem::forget(crd);
-            (name, text)
+            ((name, text), objections)
         };
         // Each kind is written out while the next is derived.
         let (diagnostics, files) = threads::map_as_produced(
@@ -99,6 +100,11 @@ impl Generator {
             file,
         );
         report.extend(diagnostics);
+        let (files, objections): (_, Vec<_>) = files.into_iter().unzip();
+        // An error leaves gaps in the schemas, which are not worth a word.
+        if !report.has_errors() {
+            report.extend(objections.into_iter().flatten());
+        }
         Ok(files)
     }
 }

@@ -1,6 +1,7 @@
 //! `typekube crd`: CustomResourceDefinitions, on standard output or as controller-gen's files.
 
 mod generator;
+mod objections;
 
 use std::path::{Path, PathBuf};
 

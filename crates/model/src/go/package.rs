@@ -93,7 +93,8 @@ impl<'a> Package<'a> {
     }
 
     /// The model that it is part of.
-    pub(crate) fn model(&self) -> &'a Model<'a> {
+    /// The model that it is a part of.
+    pub fn model(&self) -> &'a Model<'a> {
         self.model
     }
 

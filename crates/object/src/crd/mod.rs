@@ -6,6 +6,8 @@ mod review;
 mod schema;
 mod versions;
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 use typekube_api::GroupVersionKind;
@@ -13,6 +15,7 @@ use typekube_api::crd::Crd;
 
 pub use review::{Objection, review};
 
+use crate::field::Quoted;
 use crate::json::{self, items, text};
 use crate::rules::Rules;
 use crate::{Status, Write, decode, time};
@@ -35,6 +38,21 @@ pub fn read(object: &Value) -> Result<Crd, Status> {
 
 pub(crate) fn is_definition(gvk: &GroupVersionKind) -> bool {
     gvk.group_version.group == "apiextensions.k8s.io" && gvk.kind == "CustomResourceDefinition"
+}
+
+/// What the writer of a valid definition is warned of.
+pub(crate) fn warnings(object: &Value, old: Option<&Value>) -> Vec<String> {
+    let [new, old] = [Some(object), old].map(|definition| {
+        let mut formats = BTreeSet::new();
+        for version in definition.iter().flat_map(|one| items(&one["spec"]["versions"])) {
+            schema::vocabulary::unknown_formats(
+                &version["schema"]["openAPIV3Schema"],
+                &mut formats,
+            );
+        }
+        formats
+    });
+    new.difference(&old).map(|format| format!("unrecognized format {}", Quoted(format))).collect()
 }
 
 fn default(object: &mut Value) {

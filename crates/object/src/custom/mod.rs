@@ -2,7 +2,7 @@
 
 mod correlation;
 mod extensions;
-mod format;
+pub mod format;
 mod prune;
 mod validate;
 mod verdict;

@@ -5,7 +5,7 @@ use typekube_api::Schema;
 
 use super::{STANDARD_FIELDS, field_schema, is_open};
 use crate::decode::complain;
-use crate::field::Path;
+use crate::field::{FieldError, Path};
 use crate::json::{entries, items};
 use crate::typed::Type;
 
@@ -57,6 +57,13 @@ impl Pruner<'_> {
         is_kept: bool,
     ) -> Result<(), String> {
         let mut outcome = Ok(());
+        for name in ["apiVersion", "kind"].into_iter().filter(|_| schema.embedded_resource) {
+            if let Some(other) = fields.get(name).filter(|value| !value.is_string()) {
+                return Err(
+                    FieldError::invalid(path.child(name), other, "must be a string").to_string()
+                );
+            }
+        }
         if is_resource && let Some(metadata) = fields.get_mut("metadata") {
             outcome = self.metadata.conform(metadata, path.child("metadata"), self.complaints);
             if outcome.is_err() {

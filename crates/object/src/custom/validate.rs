@@ -258,6 +258,9 @@ impl Check<'_> {
             if let Some(field) = field_schema(schema, name) {
                 let is_type = matches!((path, name.as_str()), (Path::Root, "apiVersion" | "kind"));
                 let past = past.filter(|_| !is_type).and_then(|past| past.field(name));
+                // The server's messages have a dot before the key of a map, even at the root.
+                let is_bare_key = matches!(path, Path::Root) && schema.properties.is_empty();
+                let path = if is_bare_key { Path::new("") } else { path };
                 self.ratcheted(field, value, past, path.child(name));
             } else if schema.additional_properties == Some(Additional::Allowed(false)) {
                 let detail = format!("{path}.{name} in body is a forbidden property");
@@ -307,7 +310,16 @@ fn type_of(value: &Value) -> Option<SchemaType> {
     })
 }
 
-/// A schema may write `1.0` for `1`.
+/// The server converts the value to the allowed one's Go type first, whatever that loses.
 fn equal(allowed: &Value, value: &Value) -> bool {
-    allowed == value || (allowed.is_f64() && allowed.as_f64() == value.as_f64())
+    match (allowed, value.as_f64()) {
+        (Value::Number(_), Some(number)) if value.is_f64() && allowed.is_i64() => {
+            *allowed == number as i64
+        }
+        (Value::Number(_), Some(number)) if allowed.is_f64() => *allowed == number,
+        (Value::String(text), Some(_)) => {
+            text.parse::<char>().is_ok_and(|char| *value == char as u32)
+        }
+        _ => allowed == value,
+    }
 }

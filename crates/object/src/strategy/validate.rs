@@ -9,6 +9,16 @@ use crate::json::text;
 use crate::{Status, crd, metadata, names};
 
 impl Strategy {
+    /// The field for which an object is a bad request, if it is one for a value's type.
+    pub fn unreadable_field(&self, mut object: Value) -> Option<String> {
+        match &self.form {
+            Form::BuiltIn { catalog, ty } => self.compiled(catalog, ty).misfit(object, Path::Root),
+            Form::Custom { metadata, .. } => {
+                metadata.misfit(object.get_mut("metadata")?.take(), Path::new("metadata"))
+            }
+        }
+    }
+
     pub(super) fn validate(
         &self,
         object: &Value,
@@ -32,6 +42,9 @@ impl Strategy {
                 if !write.is_to_status() {
                     let old = old.filter(|_| matches!(write.subresource, "" | "scale"));
                     (self.rules.validate)(object, old, &mut errors);
+                }
+                if crd::is_definition(gvk) && errors.is_empty() {
+                    write.warnings.extend(crd::warnings(object, old));
                 }
             }
             Form::Custom { root, judge, .. } => {

@@ -59,7 +59,15 @@ impl Type {
         path: Path,
         complaints: &mut Vec<String>,
     ) -> Result<(), String> {
-        Walk { ty: self, complaints, depth: 0 }.value(0, value, path, "")
+        Walk { ty: self, complaints, depth: 0 }
+            .value(0, value, path, "")
+            .map_err(|misfit| misfit.message)
+    }
+
+    /// The field that [`Self::conform`] would fail on, which Go's words do not tell in full.
+    pub fn misfit(&self, mut value: Value, path: Path) -> Option<String> {
+        let mut walk = Walk { ty: self, complaints: &mut Vec::new(), depth: 0 };
+        walk.value(0, &mut value, path, "").err().map(|misfit| misfit.field)
     }
 
     /// What Go writes for a struct in which nothing is set, and nothing is defaulted.
@@ -127,6 +135,11 @@ impl crate::versions::View for (&Type, Id) {
     }
 }
 
+struct Misfit {
+    field: String,
+    message: String,
+}
+
 struct Walk<'a> {
     ty: &'a Type,
     complaints: &'a mut Vec<String>,
@@ -135,10 +148,12 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     /// `owner` is the struct that the value lies in. Null becomes the type's zero.
-    fn value(&mut self, id: Id, value: &mut Value, path: Path, owner: &str) -> Result<(), String> {
-        let ty = self.ty;
+    fn value(&mut self, id: Id, value: &mut Value, path: Path, owner: &str) -> Result<(), Misfit> {
+        let (ty, misfit) = (self.ty, |message| Misfit { field: path.to_string(), message });
         match (&ty.nodes[id], &mut *value) {
-            (Node::Scalar(scalar), _) => conform_scalar(*scalar, value, owner, path),
+            (Node::Scalar(scalar), _) => {
+                conform_scalar(*scalar, value, owner, path).map_err(misfit)
+            }
             (Node::Struct(known), Value::Object(fields)) => self.fields(known, fields, path),
             // Go refuses a struct that holds itself, but nobody has compiled these.
             (Node::Struct(_), Value::Null) if self.depth < crate::decode::MAX_DEPTH => {
@@ -154,7 +169,7 @@ impl Walk<'_> {
                 Walk { complaints: &mut Vec::new(), ..*self }.value(*id, value, path, owner)
             }
             (Node::Any | Node::StructOrAny(_), _) | (_, Value::Null) => Ok(()),
-            _ => Err(mismatch(crate::json::type_name(value), owner, path, &ty.go_name(id))),
+            _ => Err(misfit(mismatch(crate::json::type_name(value), owner, path, &ty.go_name(id)))),
         }
     }
 
@@ -163,7 +178,7 @@ impl Walk<'_> {
         known: &Struct,
         fields: &mut Map<String, Value>,
         path: Path,
-    ) -> Result<(), String> {
+    ) -> Result<(), Misfit> {
         for (name, initial) in &known.implied {
             match fields.get_mut(name) {
                 None => drop(fields.insert(name.clone(), initial.clone())),
@@ -182,6 +197,9 @@ impl Walk<'_> {
             };
             if outcome.is_ok() && (!value.is_null() || presence == Presence::Always) {
                 outcome = self.value(id, value, path.child(name), &known.name);
+            }
+            if outcome.is_err() {
+                return true;
             }
             // Storage is protobuf, which cannot tell an empty list from none.
             let is_collection = matches!(self.ty.nodes[id], Node::List(_) | Node::Map(_));

@@ -8,28 +8,46 @@ use typekube_api::Schema;
 use crate::crd::check::Errors;
 use crate::custom::{Faults, STANDARD_FIELDS, Validator, has_unknown_fields};
 use crate::field::{FieldError, Path, summary};
+use crate::json::type_name;
 
 pub fn check(root: &Schema, path: Path, errors: &mut Errors) {
     let validator = LazyCell::new(|| Validator::new(root));
-    visit(root, None, true, path, &mut |schema, default, standard, path| {
-        let before = errors.len();
-        match standard {
-            Some(field) => errors.extend(as_metadata(default, field, path)),
-            None => {
-                if has_unknown_fields(schema, default) {
-                    errors.push(FieldError::invalid(path, default, "must not have unknown fields"));
-                }
-                let embedded = Faults::of(schema, default, path).embedded;
-                if !embedded.is_empty() {
-                    return errors.extend(embedded);
+    // The root is an object like an embedded one, and is seldom so odd as to have a default.
+    let embedded =
+        root.default.as_ref().map(|_| Schema { embedded_resource: true, ..root.clone() });
+    visit(
+        embedded.as_ref().unwrap_or(root),
+        None,
+        true,
+        path,
+        &mut |schema, default, standard, path| {
+            let before = errors.len();
+            match standard {
+                Some(field) => errors.extend(as_metadata(default, field, path)),
+                None => {
+                    if has_unknown_fields(schema, default) {
+                        errors.push(FieldError::invalid(
+                            path,
+                            default,
+                            "must not have unknown fields",
+                        ));
+                    }
+                    let embedded = Faults::of(schema, default, path).embedded;
+                    if !embedded.is_empty() {
+                        return errors.extend(embedded);
+                    }
                 }
             }
-        }
-        if standard.is_none() || errors.len() == before {
-            let faults = validator.validate(schema, default, None);
-            errors.extend(faults.into_iter().map(|fault| fault.below(path)));
-        }
-    });
+            if standard.is_none() || errors.len() == before {
+                let faults = validator.validate(schema, default, None);
+                // Here alone the server forgets what x-kubernetes-int-or-string asks for.
+                let faults = faults
+                    .into_iter()
+                    .filter(|fault| !fault.detail.contains("of type integer,string"));
+                errors.extend(faults.map(|fault| fault.below(path)));
+            }
+        },
+    );
 }
 
 /// The server does not look into a map's values. `standard` is the way from the nearest object, for
@@ -72,7 +90,16 @@ fn as_metadata(default: &Value, field: &Path, path: Path) -> Option<FieldError> 
     fields.entry("apiVersion").or_insert("validation/v1".into());
     fields.entry("kind").or_insert("Validation".into());
     let mut faults = Vec::new();
-    crate::metadata::validate_embedded(&object, Path::Root, &mut faults);
+    match object.get("metadata").filter(|metadata| !metadata.is_object()) {
+        Some(other) => {
+            let why = format!(
+                "json: cannot unmarshal {} into Go value of type v1.ObjectMeta",
+                type_name(other)
+            );
+            faults.push(FieldError::invalid("metadata", other, why));
+        }
+        None => crate::metadata::validate_embedded(&object, Path::Root, &mut faults),
+    }
     let detail = format!("must result in valid metadata: {}", summary(&faults));
     (!faults.is_empty()).then(|| FieldError::invalid(path, default, detail))
 }

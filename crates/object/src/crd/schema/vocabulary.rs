@@ -1,8 +1,11 @@
 //! What keeps a posted schema from being read at all: keywords and words that the server lacks.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use crate::crd::check::Errors;
+use crate::custom::format;
 use crate::field::{FieldError, Path};
 use crate::json::{entries, items};
 
@@ -22,6 +25,14 @@ pub fn check(root: &Value, path: Path, errors: &mut Errors) {
     if has_dialect && errors.len() == before {
         errors.push(FieldError::invalid(path, "", "OpenAPIV3Schema 'schema' is not supported"));
     }
+}
+
+/// The formats of strings that will not be checked.
+pub fn unknown_formats(root: &Value, formats: &mut BTreeSet<String>) {
+    visit(root, Path::Root, &mut |schema, _| {
+        let format = schema["format"].as_str().filter(|_| schema["type"] == "string");
+        formats.extend(format.filter(|name| format::test(name).is_none()).map(str::to_owned));
+    });
 }
 
 fn visit(schema: &Value, path: Path, each: &mut impl FnMut(&Value, Path)) {

@@ -8,8 +8,6 @@ mod tests;
 mod time;
 mod uri;
 
-use crate::names;
-
 /// The test of a format, if it has one. Dashes in its name do not count.
 pub fn test(format: &str) -> Option<fn(&str) -> bool> {
     if format.is_empty() {
@@ -21,7 +19,7 @@ pub fn test(format: &str) -> Option<fn(&str) -> bool> {
 
 type Test = fn(&str) -> bool;
 
-const FORMATS: [(&str, Test); 26] = [
+const FORMATS: [(&str, Test); 24] = [
     ("datetime", time::is_date_time),
     ("bsonobjectid", |text| is_hex(text, 24)),
     ("byte", identifier::is_base64),
@@ -37,8 +35,6 @@ const FORMATS: [(&str, Test); 26] = [
     ("isbn", |text| identifier::is_isbn_10(text) || identifier::is_isbn_13(text)),
     ("isbn10", identifier::is_isbn_10),
     ("isbn13", identifier::is_isbn_13),
-    ("k8slongname", |text| names::subdomain(text).is_empty()),
-    ("k8sshortname", |text| names::label(text).is_empty()),
     ("mac", network::is_mac),
     ("password", |_| true),
     ("rgbcolor", identifier::is_rgb_color),

@@ -1,0 +1,20 @@
+//! What an API server would refuse a generated CRD for, at the Go line that caused it.
+
+use typekube_api::crd::Crd;
+use typekube_model::Model;
+use typekube_object::crd::{Objection, review};
+use typekube_syntax::Diagnostic;
+
+/// They are warnings, since controller-gen writes such a CRD too.
+pub fn of(crd: &Crd, model: &Model) -> Vec<Diagnostic> {
+    let warning = |Objection { error, origin, .. }| {
+        // The rest of the path differs for each use of a type, and one warning is enough.
+        let keyword = error.field.rsplit_once("].").map_or(&*error.field, |(_, keyword)| keyword);
+        let why = if error.detail.is_empty() { error.body() } else { error.detail.clone() };
+        let message = format!("an API server refuses this `{keyword}`: {}", why.trim_start());
+        let warning = Diagnostic::warning("invalid-crd", message)
+            .note(format!("in {}, at {}", crd.metadata.name, error.field));
+        Diagnostic { location: model.locate(origin), ..warning }
+    };
+    review(crd).into_iter().map(warning).collect()
+}
