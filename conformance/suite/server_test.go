@@ -16,9 +16,6 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// needCEL names the cases that fail because typekube does not evaluate CEL rules.
-var needCEL = []string{"a CEL rule refuses with its message"}
-
 func TestServerProtocol(t *testing.T) {
 	client := startServer(t)
 	client.Create("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", Read("testdata/server/crds.yaml"))
@@ -27,15 +24,9 @@ func TestServerProtocol(t *testing.T) {
 		t.Run(test.Name, func(t *testing.T) {
 			talk := begin(t, client, index)
 			for number, step := range test.Steps {
-				err := talk.Play(step)
-				if err != nil && slices.Contains(needCEL, test.Name) {
-					t.Skipf("needs CEL: %v", err)
-				} else if err != nil {
+				if err := talk.Play(step); err != nil {
 					t.Fatalf("step %d: %v", number+1, err)
 				}
-			}
-			if slices.Contains(needCEL, test.Name) {
-				t.Error("it passes, so take it off the list of those that need CEL")
 			}
 		})
 	}

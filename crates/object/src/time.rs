@@ -1,6 +1,7 @@
 //! Times as objects hold them, and ages as tables show them.
 
 use jiff::Timestamp;
+use typekube_text::format::fits;
 
 /// The present, to the second.
 pub fn now() -> String {
@@ -17,15 +18,6 @@ pub fn parse(text: &str) -> Option<Timestamp> {
     let has_zone =
         zone == "Z" || zone.strip_prefix(['+', '-']).is_some_and(|zone| fits(zone, "00:00"));
     (fits(clock, "0000-00-00T00:00:00") && has_zone).then(|| text.parse().ok())?
-}
-
-/// Whether a text is like a mask, in which a zero stands for any digit.
-pub(crate) fn fits(text: &str, mask: &str) -> bool {
-    let agree = |(byte, wanted): (u8, u8)| match wanted {
-        b'0' => byte.is_ascii_digit(),
-        _ => byte == wanted,
-    };
-    text.len() == mask.len() && text.bytes().zip(mask.bytes()).all(agree)
 }
 
 /// How long ago a time was, such as `5m30s`.

@@ -1,6 +1,8 @@
 //! Quantities, such as `500m` and `1Gi`.
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::ops::{Add, Neg};
 use std::str::FromStr;
 
 const DECIMAL: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
@@ -20,6 +22,8 @@ pub struct Quantity {
     digits: u128,
     exponent: i64,
     notation: Notation,
+    /// The power of ten that the server counts it in, if it keeps it in 64 bits.
+    scale: Option<i64>,
 }
 
 /// The family of suffixes that a quantity was written with, and keeps.
@@ -48,7 +52,14 @@ impl FromStr for Quantity {
             digits: 0,
             exponent: exponent - fraction.len() as i64,
             notation,
+            scale: None,
         };
+        let length = (whole.trim_start_matches('0').len().max(1) + fraction.len()) as u32;
+        let is_short = match notation {
+            Notation::Binary => fraction.is_empty() && length + factor.ilog2() * 3 / 10 <= 14,
+            _ => length <= 18 && quantity.exponent >= LEAST_EXPONENT,
+        };
+        quantity.scale = is_short.then_some(quantity.exponent);
         let mut is_inexact = false;
         for digit in whole.bytes().chain(fraction.bytes()).map(|digit| u128::from(digit - b'0')) {
             if quantity.digits < u128::MAX / 2000 / factor {
@@ -102,9 +113,75 @@ impl Quantity {
         if self.is_negative { -size } else { size }
     }
 
-    /// Its size, if that is a whole number.
-    fn whole(self) -> Option<u128> {
-        self.digits.checked_mul(power_of_ten(self.exponent)?)
+    /// The same with the server's rounding, which depends on how it was written.
+    pub fn approximate(self) -> f64 {
+        let exponent = self.scale.unwrap_or(LEAST_EXPONENT);
+        self.counted_in(exponent).map_or(self, |digits| Self { digits, exponent, ..self }).to_f64()
+    }
+
+    /// Its value, if the server takes it for an integer. `1000m` is none.
+    pub fn to_i64(self) -> Option<i64> {
+        self.scale.filter(|&scale| scale >= 0)?;
+        self.signed(self.counted_in(0)?)?.try_into().ok()
+    }
+
+    /// By value, whatever the notation.
+    pub fn compare(self, other: Self) -> Ordering {
+        let difference = self + -other;
+        difference.signed(difference.digits.min(1)).cmp(&Some(0))
+    }
+
+    /// Its size in units of `10^exponent`, if that is a whole number.
+    fn counted_in(self, exponent: i64) -> Option<u128> {
+        match self.digits {
+            0 => Some(0),
+            digits => digits.checked_mul(power_of_ten(self.exponent - exponent)?),
+        }
+    }
+
+    fn signed(self, size: u128) -> Option<i128> {
+        i128::try_from(size).ok().map(|size| if self.is_negative { -size } else { size })
+    }
+
+    /// The power of ten of its first digit.
+    fn magnitude(self) -> i64 {
+        self.exponent + i64::from(self.digits.checked_ilog10().unwrap_or(0))
+    }
+}
+
+impl From<i64> for Quantity {
+    fn from(number: i64) -> Self {
+        let (is_negative, digits) = (number < 0, number.unsigned_abs().into());
+        Self { is_negative, digits, exponent: 0, notation: Notation::Decimal, scale: Some(0) }
+            .rounded_up(0)
+    }
+}
+
+impl Neg for Quantity {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { is_negative: !self.is_negative, ..self }
+    }
+}
+
+/// Exact to 37 digits.
+impl Add for Quantity {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        if self.digits == 0 || other.digits == 0 {
+            let sum = if other.digits == 0 { self } else { other };
+            return Self { scale: self.scale.and(other.scale).and(sum.scale), ..sum };
+        }
+        let finest = self.magnitude().max(other.magnitude()) - 36;
+        let exponent = self.exponent.min(other.exponent).max(finest);
+        let count = |term: Self| term.signed(term.rounded_up(exponent).counted_in(exponent)?);
+        let count = count(self).unwrap_or(0) + count(other).unwrap_or(0);
+        let sum = Self { is_negative: count < 0, digits: count.unsigned_abs(), exponent, ..self };
+        let fits = |&scale: &i64| sum.counted_in(scale).is_some_and(|count| count <= 1 << 63);
+        let scale = self.scale.zip(other.scale).map(|(one, other)| one.min(other)).filter(fits);
+        Self { scale, ..sum }.rounded_up(exponent)
     }
 }
 
@@ -119,7 +196,7 @@ impl fmt::Display for Quantity {
         }
         let sign = if self.is_negative { "-" } else { "" };
         if self.notation == Notation::Binary
-            && let Some(whole) = self.whole().filter(|&whole| whole >= 1024)
+            && let Some(whole) = self.counted_in(0).filter(|&whole| whole >= 1024)
         {
             let place = (whole.trailing_zeros() as usize / 10).min(BINARY.len() - 1);
             return write!(formatter, "{sign}{}{}", whole >> (10 * place), BINARY[place]);

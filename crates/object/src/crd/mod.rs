@@ -3,6 +3,7 @@
 
 mod check;
 mod review;
+mod rules;
 mod schema;
 mod versions;
 
@@ -14,6 +15,7 @@ use typekube_api::GroupVersionKind;
 use typekube_api::crd::Crd;
 
 pub use review::{Objection, review};
+pub use rules::{CostlyRule, UnboundedField, costly_rules};
 
 use crate::field::Quoted;
 use crate::json::{self, items, text};

@@ -2,8 +2,8 @@
 
 mod correlation;
 mod extensions;
-pub mod format;
 mod prune;
+pub mod rules;
 mod validate;
 mod verdict;
 
@@ -12,7 +12,7 @@ use typekube_api::{Additional, Schema};
 
 pub use extensions::Faults;
 pub use prune::{Pruner, default, has_unknown_fields};
-pub use typekube_text::pattern;
+pub use typekube_text::{format, pattern};
 pub use validate::Validator;
 pub use verdict::{Case, Judge};
 

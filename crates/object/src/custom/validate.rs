@@ -7,9 +7,10 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Number, Value};
 use typekube_api::{Additional, Schema, SchemaType};
+use typekube_text::format;
 
 use super::correlation::Correlation;
-use super::{MAX_FAULTS, field_schema, format, pattern};
+use super::{MAX_FAULTS, field_schema, pattern};
 use crate::field::{FieldError, Float, Path, Quoted};
 
 /// Validates values against a schema and its parts. Each pattern is compiled at its first use.

@@ -7,13 +7,15 @@ use typekube_api::Schema;
 
 use super::correlation::Correlation;
 use super::extensions::Faults;
+use super::rules::Rulebook;
 use super::validate::Validator;
-use crate::field::{FieldError, Path};
+use crate::field::{Fault, FieldError, Path};
 
 /// One version's schema, compiled.
 pub struct Judge {
     root: Arc<Schema>,
     validator: Validator,
+    rulebook: Rulebook,
 }
 
 /// An object, and what it replaces.
@@ -27,7 +29,11 @@ pub struct Case<'a> {
 
 impl Judge {
     pub fn new(root: &Arc<Schema>) -> Self {
-        Self { root: Arc::clone(root), validator: Validator::new(root) }
+        Self {
+            root: Arc::clone(root),
+            validator: Validator::new(root),
+            rulebook: Rulebook::new(root),
+        }
     }
 
     /// Adds the faults against OpenAPI's keywords, but for those in what an update leaves unchanged.
@@ -54,6 +60,26 @@ impl Judge {
         let was_clean = |old| Faults::of(&self.root, old, Path::Root).repeats.is_empty();
         if !repeats.is_empty() && case.old.is_none_or(was_clean) {
             errors.extend(repeats);
+        }
+    }
+
+    /// Adds the broken CEL rules, unless the faults in `errors` leave the object unfit to run them on.
+    pub fn check_rules(
+        &self,
+        case: Case,
+        errors: &mut Vec<FieldError>,
+        warnings: &mut Vec<String>,
+    ) {
+        use Fault::{NotSupported, Required, TooLong, TooMany, TypeInvalid};
+        let is_blocking = |error: &FieldError| {
+            matches!(error.fault, NotSupported | Required | TooLong | TooMany | TypeInvalid)
+        };
+        if !errors.iter().any(is_blocking) {
+            errors.extend(self.rulebook.validate(case.object, case.old, warnings));
+        } else if !self.rulebook.is_empty() {
+            let detail = "some validation rules were not checked because the object was invalid; \
+                          correct the existing errors to complete validation";
+            errors.push(FieldError::invalid(Path::Root, (), detail));
         }
     }
 }

@@ -53,6 +53,7 @@ impl Strategy {
                 judge.check_keywords(case, &mut errors);
                 self.validate_replicas(object, &mut errors);
                 judge.check_extensions(case, &mut errors);
+                judge.check_rules(case, &mut errors, &mut write.warnings);
                 if errors.is_empty() {
                     let old = old.map_or(&Value::Null, |old| &old["metadata"]);
                     metadata::warn_of_bare_finalizers(metadata, old, &mut write.warnings);

@@ -1,6 +1,7 @@
 //! Objects through whole strategies. The conformance suite holds the wording against the real server.
 
 mod built_in;
+mod cel;
 mod custom;
 mod definitions;
 mod ownership;

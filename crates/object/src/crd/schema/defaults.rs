@@ -1,20 +1,24 @@
 //! Whether each default is a value that its own schema would accept.
 
 use std::cell::LazyCell;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 use typekube_api::Schema;
 
 use crate::crd::check::Errors;
+use crate::custom::rules::Rulebook;
 use crate::custom::{Faults, STANDARD_FIELDS, Validator, has_unknown_fields};
 use crate::field::{FieldError, Path, summary};
 use crate::json::type_name;
 
-pub fn check(root: &Schema, path: Path, errors: &mut Errors) {
+pub fn check(root: &Arc<Schema>, path: Path, errors: &mut Errors) {
     let validator = LazyCell::new(|| Validator::new(root));
     // The root is an object like an embedded one, and is seldom so odd as to have a default.
-    let embedded =
-        root.default.as_ref().map(|_| Schema { embedded_resource: true, ..root.clone() });
+    let embedded = root
+        .default
+        .as_ref()
+        .map(|_| Arc::new(Schema { embedded_resource: true, ..Schema::clone(root) }));
     visit(
         embedded.as_ref().unwrap_or(root),
         None,
@@ -44,7 +48,11 @@ pub fn check(root: &Schema, path: Path, errors: &mut Errors) {
                 let faults = faults
                     .into_iter()
                     .filter(|fault| !fault.detail.contains("of type integer,string"));
-                errors.extend(faults.map(|fault| fault.below(path)));
+                let mut faults: Vec<_> = faults.map(|fault| fault.below(path)).collect();
+                if faults.is_empty() {
+                    faults = Rulebook::of_part(schema).validate_default(default, path);
+                }
+                errors.extend(faults);
             }
         },
     );
@@ -53,11 +61,11 @@ pub fn check(root: &Schema, path: Path, errors: &mut Errors) {
 /// The server does not look into a map's values. `standard` is the way from the nearest object, for
 /// a node within its `apiVersion`, `kind` or `metadata`.
 fn visit(
-    schema: &Schema,
+    schema: &Arc<Schema>,
     standard: Option<&Path>,
     is_root: bool,
     path: Path,
-    each: &mut impl FnMut(&Schema, &Value, Option<&Path>, Path),
+    each: &mut impl FnMut(&Arc<Schema>, &Value, Option<&Path>, Path),
 ) {
     let standard = standard.filter(|_| !schema.embedded_resource);
     if let Some(default) = &schema.default {

@@ -27,7 +27,9 @@ pub fn check(root: &Arc<Schema>, setting: Setting, path: Path, errors: &mut Erro
     if errors.len() == before {
         defaults::check(root, path, errors);
     }
+    let (gives_types, before) = (errors.len() == before, errors.len());
     keywords::check(root, path, errors);
+    errors.extend(super::rules::check(root, gives_types.then(|| &errors[before..]), path));
 }
 
 /// Calls `visit` on each schema that `allOf`, `anyOf`, `oneOf` and `not` hold.

@@ -76,7 +76,7 @@ pub fn is_credit_card(text: &str) -> bool {
 }
 
 pub fn is_social_security_number(text: &str) -> bool {
-    crate::time::fits(&text.replace(' ', "-"), "000-00-0000")
+    super::fits(&text.replace(' ', "-"), "000-00-0000")
 }
 
 pub fn is_hex_color(text: &str) -> bool {

@@ -6,7 +6,10 @@ mod network;
 #[cfg(test)]
 mod tests;
 mod time;
-mod uri;
+
+pub use time::{duration, go_duration};
+
+use crate::url::Url;
 
 /// The test of a format, if it has one. Dashes in its name do not count.
 pub fn test(format: &str) -> Option<fn(&str) -> bool> {
@@ -39,12 +42,21 @@ const FORMATS: [(&str, Test); 24] = [
     ("password", |_| true),
     ("rgbcolor", identifier::is_rgb_color),
     ("ssn", identifier::is_social_security_number),
-    ("uri", uri::is_absolute),
+    ("uri", |text| Url::of_request(text).is_ok()),
     ("uuid", |text| identifier::is_uuid(text, "", "")),
     ("uuid3", |text| identifier::is_uuid(text, "3", "")),
     ("uuid4", |text| identifier::is_uuid(text, "4", "89abAB")),
     ("uuid5", |text| identifier::is_uuid(text, "5", "89abAB")),
 ];
+
+/// Whether a text is like a mask, in which a zero stands for any digit.
+pub fn fits(text: &str, mask: &str) -> bool {
+    let agree = |(byte, wanted): (u8, u8)| match wanted {
+        b'0' => byte.is_ascii_digit(),
+        _ => byte == wanted,
+    };
+    text.len() == mask.len() && text.bytes().zip(mask.bytes()).all(agree)
+}
 
 fn is_hex(text: &str, width: usize) -> bool {
     text.len() == width && text.bytes().all(|byte| byte.is_ascii_hexdigit())

@@ -1,7 +1,6 @@
 //! Dates, times and durations.
 
-use super::SPACES;
-use crate::time::fits;
+use super::{SPACES, fits};
 
 pub fn is_date(text: &str) -> bool {
     fits(text, "0000-00-00") && text.parse::<jiff::civil::Date>().is_ok()
@@ -31,7 +30,8 @@ pub fn duration(text: &str) -> Option<i64> {
     go_duration(text).or_else(|| spoken_duration(text))
 }
 
-fn go_duration(text: &str) -> Option<i64> {
+/// In nanoseconds. It is in Go's syntax alone.
+pub fn go_duration(text: &str) -> Option<i64> {
     let mut rest = text.strip_prefix(['+', '-']).unwrap_or(text);
     let mut total = 0_i128;
     if rest == "0" {
