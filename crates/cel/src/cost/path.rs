@@ -6,6 +6,7 @@ use std::ptr;
 use bumpalo::Bump;
 
 use super::{Estimator, Size};
+use crate::syntax::is_keyword;
 
 /// A variable, then fields and steps such as `@items`.
 ///
@@ -50,6 +51,8 @@ impl<'a> Estimator<'a, '_> {
                     let is_key = shape.schema.values().is_some() && index + 1 == steps.len();
                     return is_key.then_some(Size::exactly(0));
                 }
+                // `self.namespace` has a type, but only `self.__namespace__` has a size.
+                field if is_keyword(field) => return None,
                 field => shape.field(field)?,
             };
         }
