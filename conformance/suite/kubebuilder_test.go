@@ -11,16 +11,22 @@ import (
 	. "example.com/conformance/suite/harness"
 )
 
-func TestKubebuilderProjectGetsTheSameFilesFromEitherTool(t *testing.T) {
-	ours := Must(filepath.EvalSymlinks(t.TempDir()))
+// scaffold returns a new project with two versions of a kind, and every sort of webhook.
+func scaffold(t *testing.T) string {
+	project := Must(filepath.EvalSymlinks(t.TempDir()))
 	for _, step := range []string{
 		"init --domain example.com --repo example.com/garden --project-name garden",
 		"create api --group garden --version v1 --kind Bed --resource --controller --make=false",
 		"create api --group garden --version v2 --kind Bed --resource --controller=false --make=false",
 		"create webhook --group garden --version v1 --kind Bed --defaulting --programmatic-validation --conversion --spoke v2 --make=false",
 	} {
-		Output(ours, append([]string{Kubebuilder()}, strings.Fields(step)...)...)
+		Output(project, append([]string{Kubebuilder()}, strings.Fields(step)...)...)
 	}
+	return project
+}
+
+func TestKubebuilderProjectGetsTheSameFilesFromEitherTool(t *testing.T) {
+	ours := scaffold(t)
 	theirs := Copy(ours, t.TempDir())
 
 	// The Makefile installs the controller-gen that it pins.

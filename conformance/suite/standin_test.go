@@ -29,14 +29,22 @@ func TestStandInAnswersAsTheReference(t *testing.T) {
 	both.ours = StartStandIn(both.dirs[0], Corpus("kubernetes-1.34"), flags...)
 	t.Cleanup(both.ours.Stop)
 
+	// The real server holds back a custom kind's creates for its first seconds.
+	hooks := startWebhooks(t)
+	for _, client := range []Client{both.ours.Client, both.reference.Client} {
+		client.Create("/apis/apiextensions.k8s.io/v1/customresourcedefinitions",
+			fmt.Sprintf(Read("testdata/server/hoses.yaml"), hooks.names["hooks"], hooks.names["ca"]))
+	}
+
 	t.Run("certificates", both.nameTheSameUser)
 	t.Run("standard roles", both.haveTheSameRoles)
 	t.Run("kubectl", both.tellKubectlTheSame)
-	t.Run("access", func(t *testing.T) { both.play(t, "access", nil, func() string { return "" }) })
+	t.Run("access", func(t *testing.T) { both.play(t, "access", hooks) })
+	t.Run("webhooks", func(t *testing.T) { both.play(t, "webhooks", hooks) })
 }
 
-// play sends each step of a file to both servers. What else a step has caused is told by effects.
-func (both rivals) play(t *testing.T, file string, names map[string]any, effects func() string) {
+// play sends each step of a file to both servers, and compares what they and the webhooks are told.
+func (both rivals) play(t *testing.T, file string, hooks *webhooks) {
 	cases := conversation.Load[struct {
 		Names map[string]any
 		Cases []conversation.Case
@@ -47,14 +55,14 @@ func (both rivals) play(t *testing.T, file string, names map[string]any, effects
 			begin := func(client Client) func(conversation.Step) string {
 				common := conversation.Load[map[string]any]("testdata/server/names.yaml")
 				talk := conversation.Begin(t.Context(), client, fmt.Sprint(file, "-", index), common)
-				talk.Define(names)
+				talk.Define(hooks.names)
 				talk.Define(cases.Names)
 				return func(step conversation.Step) string {
 					answer := talk.Answer(step)
 					if step.AnyOrder {
 						answer.Body = sorted(answer.Body)
 					}
-					return secrets.ReplaceAllString(comparable(answer, step)+effects(), "*")
+					return secrets.ReplaceAllString(comparable(answer, step)+hooks.reviews(step), "*")
 				}
 			}
 			askUs, askReference := begin(both.ours.Client), begin(both.reference.Client)

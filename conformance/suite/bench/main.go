@@ -42,6 +42,9 @@ func main() {
 	if isChosen("serve") {
 		missed = !serve() || missed
 	}
+	if isChosen("envtest") {
+		missed = !envtest() || missed
+	}
 	if missed {
 		os.Exit(1)
 	}

@@ -79,7 +79,9 @@ func (talk *Conversation) Answer(step Step) Answer {
 	}
 	events := make([]any, len(step.Events))
 	for index := range events {
-		Check(talk.watches[cmp.Or(step.From, step.Save)].Decode(&events[index]))
+		if err := talk.watches[cmp.Or(step.From, step.Save)].Decode(&events[index]); err != nil {
+			events[index] = err.Error()
+		}
 	}
 	return Answer{Body: events}
 }

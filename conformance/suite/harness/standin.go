@@ -30,9 +30,9 @@ func StartStandIn(dir, module string, flags ...string) *Server {
 	return server
 }
 
-// LinkStandIns installs the stand-ins in a folder, and returns the variables that `link` prints.
+// LinkStandIns installs the stand-ins in a folder's bin, and returns the variables that `link` prints.
 func LinkStandIns(dir string) (variables []string) {
-	for line := range strings.Lines(Output(dir, Typekube(), "link", ".")) {
+	for line := range strings.Lines(Output(dir, Typekube(), "link", "bin")) {
 		variables = append(variables, strings.ReplaceAll(strings.TrimPrefix(strings.TrimSpace(line), "export "), "'", ""))
 	}
 	return variables

@@ -36,6 +36,42 @@ pub struct Spec {
     pub versions: Vec<Version>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub preserve_unknown_fields: Option<bool>,
+    /// Go source says nothing of it, so it is only read.
+    #[serde(skip_serializing)]
+    pub conversion: Conversion,
+}
+
+/// A valid one has a webhook just when its strategy is `Webhook`.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Conversion {
+    pub webhook: Option<ConversionWebhook>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ConversionWebhook {
+    pub client_config: Option<ClientConfig>,
+    pub conversion_review_versions: Option<Vec<String>>,
+}
+
+/// Where a webhook is. An admission webhook's has the same fields.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ClientConfig {
+    pub url: String,
+    pub service: Option<ServiceReference>,
+    /// In base64.
+    pub ca_bundle: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct ServiceReference {
+    pub namespace: String,
+    pub name: String,
+    pub path: String,
+    pub port: i32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -19,6 +19,8 @@ pub struct Status {
     pub message: String,
     /// What it is about.
     pub details: Option<Box<Details>>,
+    /// The `reason` and `details` of another server, which may be anything.
+    foreign: Option<Box<Value>>,
 }
 
 /// Why a request failed.
@@ -78,7 +80,19 @@ pub struct Cause {
 impl Status {
     /// One with the reason's usual code and no details.
     pub fn new(reason: Reason, message: impl Display) -> Self {
-        Self { code: reason.code(), reason, message: message.to_string(), details: None }
+        Self {
+            code: reason.code(),
+            reason,
+            message: message.to_string(),
+            details: None,
+            foreign: None,
+        }
+    }
+
+    /// Another server's Status, such as a webhook's, under a new code and message.
+    pub fn relayed(code: u16, message: String, status: &Value) -> Self {
+        let foreign = Some(Box::new(status.clone()));
+        Self { code, foreign, ..Self::new(Reason::Unknown, message) }
     }
 
     /// The same, with details.
@@ -161,6 +175,11 @@ impl Status {
         }
         if let Some(details) = &self.details {
             status["details"] = json!(details);
+        }
+        if let Some(foreign) = &self.foreign {
+            ["reason", "details"]
+                .into_iter()
+                .for_each(|key| crate::json::copy(&mut status, foreign, key));
         }
         status
     }

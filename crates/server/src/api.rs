@@ -10,6 +10,7 @@ use typekube_object::{Status, Strategy};
 use crate::discovery::Published;
 use crate::encoded::{Encoded, Reader, write_json};
 use crate::store::{Key, Record};
+use crate::webhooks::Converter;
 
 /// It never changes: a change to a CRD makes a new one.
 #[derive(Default)]
@@ -25,6 +26,8 @@ pub struct Served {
     pub strategy: Strategy,
     /// What the store calls the resource, in all its versions.
     pub collection: Arc<str>,
+    /// With one, records are to be [localized](Self::localize) before they are read.
+    pub converter: Option<Converter>,
     reader: Reader,
 }
 
@@ -45,6 +48,16 @@ impl Api {
         self.served.get(path)
     }
 
+    /// The other resources that show the same objects.
+    pub fn versions_of<'a>(&'a self, served: &'a Served) -> impl Iterator<Item = &'a Served> {
+        let own = served.resource();
+        let namesakes = self.catalog.resources().filter(|other| {
+            other.plural == own.plural && other.group_version() != own.group_version()
+        });
+        let namesakes = namesakes.filter_map(|other| Some(&**self.served(&path_of(other))?));
+        namesakes.filter(|other| other.collection == served.collection)
+    }
+
     /// Whether a resource is served just as it was by an earlier API.
     pub fn still_serves(&self, served: &Arc<Served>) -> bool {
         self.served(&path_of(served.resource())).is_some_and(|current| Arc::ptr_eq(current, served))
@@ -62,7 +75,8 @@ impl Served {
             ("", plural) => plural.into(),
             (group, plural) => format!("{plural}.{group}").into(),
         };
-        Self { strategy, collection, reader: Reader::unique() }
+        let converter = resource.crd.as_ref().and_then(|crd| Converter::of(catalog, crd));
+        Self { strategy, collection, converter, reader: Reader::unique() }
     }
 
     pub fn resource(&self) -> &Arc<Resource> {

@@ -66,6 +66,11 @@ impl Encoded {
         &self.bytes
     }
 
+    /// Whether it has this `apiVersion`, which needs no escapes.
+    pub fn is_in(&self, api_version: &str) -> bool {
+        self.bytes[..self.metadata_at()].ends_with(format!(r#""{api_version}","#).as_bytes())
+    }
+
     pub fn is_verbatim_for(&self, reader: Reader) -> bool {
         self.verbatim_for.load(Ordering::Relaxed) == reader.0
     }

@@ -21,6 +21,8 @@ mod security;
 mod server;
 mod store;
 mod verbs;
+mod versions;
+mod webhooks;
 
 pub use access::{Mode, User};
 pub use credentials::Identity;

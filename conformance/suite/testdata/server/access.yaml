@@ -152,6 +152,42 @@ cases:
     - {request: DELETE <secrets>/s}
     - {request: POST <tokenReview>, body: {spec: {token: <ofSecret.status.token>}}}
 
+- name: escalation
+  steps:
+    - {request: POST <clusterRoles>, body: {metadata: {name: view}}}
+    - {request: POST <roles>, body: {metadata: {name: secrets}, rules: [{$from: <getPods>, resources: [secrets]}]}}
+    - {request: POST <roles>, body: {metadata: {name: lent}, rules: [{$from: <getPods>, resources: [nodes]}]}}
+    - request: POST <clusterRoles>
+      body:
+        metadata: {name: <ns>}
+        rules:
+          - <getPods>
+          - {verbs: [create, patch], apiGroups: [rbac.authorization.k8s.io], resources: ["*"]}
+          - {verbs: [bind, escalate], apiGroups: [rbac.authorization.k8s.io], resources: [roles], resourceNames: [lent]}
+          - {verbs: [update, patch], apiGroups: [""], resources: [configmaps, limitranges]}
+    - {request: POST <clusterBindings>, body: <clusterBinding>}
+    - {request: GET <pods>/p, headers: <asUser>, retry: true}
+    - {request: POST <roles>, headers: <asUser>, body: {metadata: {name: r}, rules: [<getPods>]}}
+    - request: POST <clusterRoles>
+      headers: <asUser>
+      body:
+        metadata: {name: greedy}
+        rules:
+          - {verbs: [get, list, "*"], apiGroups: ["", apps], resources: [pods, pods/log], resourceNames: [a, b]}
+          - {verbs: [get, post], nonResourceURLs: [/version, "/api*"]}
+    - {request: POST <clusterRoles>, headers: <asUser>, body: {metadata: {name: greedy}, aggregationRule: {clusterRoleSelectors: [{}]}}}
+    - {request: PATCH <roles>/r, headers: <asUser>, body: {rules: [{$from: <getPods>, verbs: [delete]}]}}
+    - {request: PATCH <roles>/lent, headers: <asUser>, body: {rules: [{$from: <getPods>, verbs: [delete]}]}}
+    - {request: PATCH <roles>/secrets, headers: <asUser>, body: {metadata: {finalizers: [example.com/hold]}}}
+    - {request: PATCH <roles>/secrets, headers: <asUser>, body: {metadata: {labels: {a: b}}}}
+    - {request: "POST <bindings>?dryRun=All", headers: <asUser>, body: <binding>, retry: true}
+    - {request: POST <bindings>, headers: <asUser>, body: {$from: <binding>, roleRef: {name: secrets}}}
+    - {request: POST <bindings>, headers: <asUser>, body: {$from: <binding>, roleRef: {name: missing}}}
+    - {request: "POST <bindings>?dryRun=All", headers: <asUser>, body: {$from: <binding>, roleRef: {name: lent}}}
+    - {request: POST <clusterBindings>, headers: <asUser>, body: {$from: <binding>, roleRef: {kind: ClusterRole, name: cluster-admin}}}
+    - {request: PUT /api/v1/namespaces/<ns>/limitranges/l, headers: <asUser>, body: {metadata: {name: l}}}
+    - {request: "PATCH <configmaps>/c?fieldManager=m", headers: {$from: <apply>, Impersonate-User: <ns>}, body: <configmap>}
+
 - name: roles and bindings that are invalid
   steps:
     - {request: POST <roles>, body: {metadata: {name: r}, rules: [{}, {verbs: [get], resources: [pods], nonResourceURLs: [/a]}]}}

@@ -158,13 +158,8 @@ pub fn assemble(
         categories: resource.categories,
     };
     crd.metadata.name = format!("{}.{group}", names.plural);
-    crd.spec = Spec {
-        group: group.to_owned(),
-        names,
-        scope: resource.scope,
-        versions,
-        preserve_unknown_fields: None,
-    };
+    crd.spec =
+        Spec { group: group.to_owned(), names, scope: resource.scope, versions, ..Spec::default() };
     Some(crd)
 }
 

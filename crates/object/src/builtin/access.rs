@@ -16,6 +16,9 @@ pub const SERVICE_ACCOUNT: Rules = Rules {
     ..Rules::PLAIN
 };
 
+pub const TOKEN_REQUEST: Rules =
+    Rules { default: |request| request.fill("/spec/expirationSeconds", 60 * 60), ..Rules::PLAIN };
+
 pub const ROLE: Rules = Rules {
     name: names::path_segment,
     validate: |role, _, errors| {

@@ -13,7 +13,7 @@ mod network;
 mod pod;
 mod service;
 mod storage;
-mod webhooks;
+pub mod webhooks;
 mod workload;
 
 use typekube_api::{GroupVersion, GroupVersionKind};
@@ -44,6 +44,7 @@ pub fn rules(gvk: &GroupVersionKind) -> Rules {
         ("apps" | "extensions", "Deployment") => workload::DEPLOYMENT,
         ("apps" | "extensions", "ReplicaSet") => workload::REPLICA_SET,
         ("apps", "StatefulSet") => workload::STATEFUL_SET,
+        ("authentication.k8s.io", "TokenRequest") => access::TOKEN_REQUEST,
         ("autoscaling", "HorizontalPodAutoscaler") if version == "v1" => autoscaling::V1,
         ("autoscaling", "HorizontalPodAutoscaler") => autoscaling::V2,
         ("batch", "CronJob") => batch::CRON_JOB,

@@ -73,7 +73,9 @@ fn check(webhook: &mut Check) {
     webhook.one_of("reinvocationPolicy", &["IfNeeded", "Never"]);
     webhook.within("clientConfig", |client| check_client(client.value, client.path, client.errors));
     check_conditions(webhook);
-    check_review_versions(webhook, "admissionReviewVersions");
+    webhook.within("admissionReviewVersions", |Check { value, path, errors }| {
+        check_review_versions(value, path, "must specify one of v1, v1beta1", errors);
+    });
 }
 
 fn check_rule(rule: &mut Check) {
@@ -147,19 +149,30 @@ fn check_conditions(webhook: &mut Check) {
     });
 }
 
-fn check_review_versions(webhook: &mut Check, field: &str) {
-    if !webhook.required_as(field, "must specify one of v1, v1beta1") {
-        return;
-    }
+/// Checks the versions of its review that a webhook takes. `missing` is said if there are none.
+pub fn check_review_versions(
+    versions: &Value,
+    path: &Path,
+    missing: &str,
+    errors: &mut Vec<FieldError>,
+) {
     let mut seen = HashSet::new();
-    webhook.each(field, |version| {
-        version.text(|version| match seen.insert(version.to_owned()) {
-            true => names::label_1035(version),
-            false => vec!["duplicate version".into()],
+    for (index, value) in versions.items("").iter().enumerate() {
+        Check { value, path: &path.index(index), errors }.text(|version| {
+            match seen.insert(version.to_owned()) {
+                true => names::label_1035(version),
+                false => vec!["duplicate version".into()],
+            }
         });
-    });
-    if !seen.contains("v1") && !seen.contains("v1beta1") {
-        webhook.invalid(field, "must include at least one of v1, v1beta1");
+    }
+    if seen.is_empty() {
+        errors.push(FieldError::required(path, missing));
+    } else if !seen.contains("v1") && !seen.contains("v1beta1") {
+        errors.push(FieldError::invalid(
+            path,
+            versions,
+            "must include at least one of v1, v1beta1",
+        ));
     }
 }
 

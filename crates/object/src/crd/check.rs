@@ -128,7 +128,8 @@ fn conversion(conversion: &Value, errors: &mut Errors) {
             let detail = "should not be set when strategy is not set to Webhook";
             errors.push(FieldError::forbidden(path, detail));
         }
-        _ => {}
+        (true, Some(_)) => super::conversion::check(&conversion["webhook"], errors),
+        (false, None) => {}
     }
 }
 

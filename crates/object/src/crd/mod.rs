@@ -2,6 +2,7 @@
 //! their status: what it returns is established.
 
 mod check;
+mod conversion;
 mod review;
 mod rules;
 mod schema;
@@ -14,6 +15,7 @@ use serde_json::{Value, json};
 use typekube_api::GroupVersionKind;
 use typekube_api::crd::Crd;
 
+pub use conversion::restore_metadata;
 pub use review::{Objection, review};
 pub use rules::{CostlyRule, UnboundedField, costly_rules};
 

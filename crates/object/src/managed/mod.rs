@@ -59,7 +59,11 @@ pub struct Tracker<'a> {
     pub reset: Reset,
     /// What a create starts from.
     pub blank: &'a Value,
+    pub convert: Option<Convert<'a>>,
 }
+
+/// Gives an object in the `apiVersion` that is named.
+pub type Convert<'a> = &'a dyn Fn(&Value, &str) -> Value;
 
 impl Tracker<'_> {
     /// The entries after a write of the whole object. Once they are cleared, only an apply brings
@@ -180,7 +184,8 @@ impl Tracker<'_> {
     }
 
     fn changes(&self, old: &Value, new: &Value, version: &Version) -> Option<Changes> {
-        let [old, new] = [old, new].map(|object| self.own.convert(Cow::Borrowed(object), version));
+        let [old, new] =
+            [old, new].map(|object| self.convert(Cow::Borrowed(object), self.own, version));
         let mut changes = compare(version.root(), &old, &new)?;
         // Upstream knows what a write to a custom kind resets in the write's own version alone.
         if !version.is_custom() || version.api_version == self.own.api_version {
@@ -199,6 +204,13 @@ impl Tracker<'_> {
             }
             true
         });
+    }
+
+    fn convert<'a>(&self, object: Cow<'a, Value>, from: &Version, to: &Version) -> Cow<'a, Value> {
+        match self.convert.filter(|_| from.api_version != to.api_version) {
+            Some(convert) => Cow::Owned(convert(&object, &to.api_version)),
+            None => from.convert(object, to),
+        }
     }
 
     fn version(&self, api_version: &str) -> Option<&Version> {

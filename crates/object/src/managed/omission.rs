@@ -16,7 +16,7 @@ impl Tracker<'_> {
     /// `last` is what the applier owned before, and `entries` has what it owns now.
     pub(super) fn remove_omitted(&self, merged: Value, last: &Entry, entries: &[Entry]) -> Value {
         let Some(home) = self.version(&last.api_version) else { return merged };
-        let mut merged = self.own.convert(Cow::Owned(merged), home).into_owned();
+        let mut merged = self.convert(Cow::Owned(merged), self.own, home).into_owned();
         let formerly_owned = with_structs(home.root(), last.fields.clone());
         let mut remains = merged.clone();
         remove(home.root(), &mut remains, formerly_owned.root());
@@ -29,10 +29,10 @@ impl Tracker<'_> {
         }
         for ((_, name), owned) in owned {
             if let Some(version) = self.version(name) {
-                let whole = home.convert(Cow::Borrowed(&merged), version);
-                let part = home.convert(Cow::Owned(remains), version);
+                let whole = self.convert(Cow::Borrowed(&merged), home, version);
+                let part = self.convert(Cow::Owned(remains), home, version);
                 let restored = restore(version, whole.into_owned(), &part, owned);
-                remains = version.convert(Cow::Owned(restored), home).into_owned();
+                remains = self.convert(Cow::Owned(restored), version, home).into_owned();
             }
         }
 
@@ -40,7 +40,7 @@ impl Tracker<'_> {
         let gone =
             missing(home.root(), &merged, &remains).root().intersection(formerly_owned.root());
         remove(home.root(), &mut merged, gone.root());
-        home.convert(Cow::Owned(merged), self.own).into_owned()
+        self.convert(Cow::Owned(merged), home, self.own).into_owned()
     }
 }
 

@@ -102,7 +102,7 @@ impl Strategy {
     }
 
     /// A built-in kind may go without saying. A custom one may not.
-    fn check_kind(&self, object: &mut Value, write: &Write) -> Result<(), Status> {
+    pub(super) fn check_kind(&self, object: &mut Value, write: &Write) -> Result<(), Status> {
         let (gvk, is_custom) = (&self.resource.kind.gvk, self.resource.is_custom());
         if decode::is_deeper_than(object, MAX_DEPTH) {
             return Err(self.undecodable("exceeded max depth"));

@@ -1,9 +1,9 @@
 //! What is done to the objects of one resource: the pipeline of a write, and the views of a read.
 
 mod accept;
+mod mutated;
 mod ownership;
 mod pipeline;
-mod posted;
 mod scale;
 mod validate;
 
@@ -15,6 +15,7 @@ use typekube_api::{Catalog, GroupVersion, Meta, Resource, Schema};
 use self::ownership::Ownership;
 use crate::custom::{self, Judge, Pruner};
 use crate::field::Path;
+use crate::managed::Convert;
 use crate::rules::Rules;
 use crate::table::{self, Include};
 use crate::typed::Type;
@@ -52,12 +53,16 @@ pub struct Write<'a> {
     pub subresource: &'a str,
     /// Whether the document is the outcome of a patch, whose faults are worded differently.
     pub is_patch: bool,
+    /// Whether nothing will be stored.
+    pub is_dry_run: bool,
     /// Without one, `managedFields` stay as they are, and cost nothing.
     pub manager: Option<Manager<'a>>,
     /// What to do about unknown and repeated fields.
     pub field_validation: FieldValidation,
     /// Gives the resource's stored objects, of all namespaces. Only a kind that allocates calls it.
     pub peers: Option<&'a dyn Fn() -> Vec<Value>>,
+    /// For a custom kind whose versions differ in more than their names.
+    pub convert: Option<Convert<'a>>,
     /// What the client is to be warned of, whether or not the write succeeds.
     pub warnings: Vec<String>,
 }

@@ -52,7 +52,7 @@ impl Strategy {
         write: &mut Write,
     ) -> Result<Value, Status> {
         let Document { value: configuration, complaints } = document;
-        let tracker = self.tracker(write.subresource);
+        let tracker = self.tracker(write);
         check_configuration(&configuration, tracker.blank)?;
         let mut base = live.unwrap_or(tracker.blank).clone();
         let entries = entries::stored(entries::detach(&mut base).unwrap_or_default());
@@ -101,11 +101,12 @@ impl Strategy {
         manager: &str,
         write: &Write,
     ) {
-        let entries = self.tracker(write.subresource).update(manager, old, object, entries);
+        let entries = self.tracker(write).update(manager, old, object, entries);
         entries::attach(object, entries);
     }
 
-    fn tracker<'a>(&'a self, subresource: &'a str) -> Tracker<'a> {
+    fn tracker<'a>(&'a self, write: &Write<'a>) -> Tracker<'a> {
+        let Write { subresource, convert, .. } = *write;
         let Ownership { catalog, versions, blank, scale } = &self.ownership;
         if subresource == "scale" {
             let (own, blank) = scale.get_or_init(|| {
@@ -116,12 +117,12 @@ impl Strategy {
                 (Version::new(api_version, catalog, Source::Definition(definition), None), blank)
             });
             let versions = std::slice::from_ref(own);
-            return Tracker { own, versions, subresource, reset: Reset::NOTHING, blank };
+            return Tracker { own, versions, subresource, reset: Reset::NOTHING, blank, convert };
         }
         let versions = versions.get_or_init(|| self.versions());
         let blank = blank.get_or_init(|| self.blank());
         let reset = Reset::of(&self.resource, subresource);
-        Tracker { own: &versions[0], versions, subresource, reset, blank }
+        Tracker { own: &versions[0], versions, subresource, reset, blank, convert }
     }
 
     fn versions(&self) -> Vec<Version> {

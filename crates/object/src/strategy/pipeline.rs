@@ -62,7 +62,11 @@ impl Strategy {
         }
         self.prepare(&mut object, None, write)?;
         self.validate(&object, None, write)?;
-        if version.is_some_and(|version| text(&version).parse().is_ok_and(|number: u64| number > 0))
+        // It is the storage that refuses one upstream.
+        if let Some(version) = version.as_ref().filter(|_| write.is_dry_run) {
+            object["metadata"]["resourceVersion"] = version.clone();
+        } else if version
+            .is_some_and(|version| text(&version).parse().is_ok_and(|number: u64| number > 0))
             && write.name.is_empty()
         {
             let message = "resourceVersion should not be set on objects to be created";

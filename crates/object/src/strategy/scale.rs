@@ -63,8 +63,8 @@ impl Strategy {
         scale
     }
 
-    /// The same with the owners of the replicas, which a write needs and no client sees.
-    pub(super) fn owned_scale(&self, object: &Value) -> Value {
+    /// The same with the owners of the replicas, which a write needs and only a webhook sees.
+    pub fn owned_scale(&self, object: &Value) -> Value {
         let mut scale = self.scale_to_patch(object);
         let owners = self.with_scaling(|scaling| scaling.of_scale(owners(object)));
         entries::attach(&mut scale, owners);

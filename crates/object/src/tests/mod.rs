@@ -4,6 +4,7 @@ mod built_in;
 mod cel;
 mod custom;
 mod definitions;
+mod mutated;
 mod ownership;
 mod properties;
 mod syntax;

@@ -55,9 +55,10 @@ impl Authorizer {
             if may("bind", &format!("{}s", role.kind.to_lowercase()), &role.name) {
                 return Ok(());
             }
-            return policy
-                .check_held(user, namespace, &policy.rules_of(&role, namespace)?)
-                .map_err(forbid);
+            // The real server names the binding's resource here, and not the role's.
+            let rules = policy.rules_of(&role, namespace);
+            let rules = rules.map_err(|_| Status::not_found(served.resource(), &role.name))?;
+            return policy.check_held(user, namespace, &rules).map_err(forbid);
         } else if may("escalate", &served.resource().plural, name) {
             return Ok(());
         }

@@ -4,7 +4,6 @@ mod authentication;
 mod authorization;
 mod bootstrap;
 mod certificate;
-#[expect(dead_code)]
 mod escalation;
 mod impersonation;
 mod jwt;

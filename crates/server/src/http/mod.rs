@@ -1,7 +1,6 @@
 //! From a socket to a verb: TLS, authentication, routes and media types.
 
 mod connection;
-#[expect(dead_code)]
 pub mod connector;
 mod gate;
 pub mod media;

@@ -1,5 +1,6 @@
 //! Making replies.
 
+use std::collections::HashSet;
 use std::convert::Infallible;
 
 use bytes::Bytes;
@@ -78,7 +79,8 @@ pub fn warn(reply: &mut Reply, warnings: &[String]) {
     let is_crowded = warnings.iter().map(String::len).sum::<usize>() > WARNINGS_BYTES;
     let longest = if is_crowded { WARNING_CHARACTERS } else { usize::MAX };
     let mut sent = 0;
-    for warning in warnings {
+    let mut seen = HashSet::new();
+    for warning in warnings.iter().filter(|warning| !warning.is_empty() && seen.insert(*warning)) {
         let warning: String = warning.chars().take(longest).collect();
         let quoted = warning.replace('\\', r"\\").replace('"', "\\\"");
         if let Ok(value) = HeaderValue::from_bytes(format!("299 - \"{quoted}\"").as_bytes()) {

@@ -64,10 +64,13 @@ impl Registry {
     ) -> Result<Deleted, Status> {
         let (namespace, name) = Key::split(&key.path);
         namespaces::check_mortal(served, name)?;
+        let cache = &self.store.cache;
         loop {
             let mut record = self.get(served, namespace, name)?;
-            let (old, stored) = served.read_for_update(&record)?;
+            let (old, stored) =
+                served.read_for_update(&served.localized(record.clone(), cache).await?)?;
             options.check_preconditions(served, &old)?;
+            self.admit_deletion(served, key, &old, options).await?;
             let marked = deletion::mark(served, &old, options, Timestamp::now());
             let is_gone =
                 marked.as_ref().is_none_or(|marked| deletion::is_released(served, marked));
@@ -77,7 +80,9 @@ impl Registry {
             let write =
                 |expected, object| Write { key: key.clone(), expected: Some(expected), object };
             if let Some(marked) = marked.filter(|marked| *marked != old) {
-                let object = served.encode(marked, Some(stored.as_ref().unwrap_or(&old)));
+                let object = served
+                    .encode_for_storage(marked, Some(stored.as_ref().unwrap_or(&old)), cache)
+                    .await?;
                 let marking = write(record.revision, Some(Arc::clone(&object)));
                 let Some(revision) = self.commit(marking).await? else { continue };
                 record = Record { revision, object };

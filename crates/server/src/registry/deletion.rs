@@ -1,19 +1,23 @@
 //! What a delete does to an object: removes it, or marks it and leaves the rest to others.
 
+use std::sync::Arc;
+
 use jiff::{SignedDuration, Timestamp};
-use serde::Deserialize;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use typekube_object::field::FieldError;
 use typekube_object::{Details, Reason, Status};
 
 use super::{definitions, is_terminating, metadata, namespaces};
+use crate::access::User;
 use crate::api::Served;
 
 const ORPHAN: &str = "orphan";
 const FOREGROUND: &str = "foregroundDeletion";
 
-/// The `DeleteOptions` of `meta.k8s.io`.
-#[derive(Default, Deserialize)]
+/// The `DeleteOptions` of `meta.k8s.io`, and what admission needs besides.
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct DeleteOptions {
     pub grace_period_seconds: Option<i64>,
@@ -21,9 +25,18 @@ pub struct DeleteOptions {
     pub orphan_dependents: Option<bool>,
     pub propagation_policy: Option<String>,
     pub dry_run: Option<Vec<String>>,
+    /// Who asks. Without a user, no webhook is told.
+    #[serde(skip)]
+    pub user: Option<Arc<User>>,
+    /// Whether the request names no object.
+    #[serde(skip)]
+    pub is_of_collection: bool,
+    /// What the webhooks want the client to know.
+    #[serde(skip)]
+    pub warnings: Mutex<Vec<String>>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Preconditions {
     pub uid: Option<String>,
@@ -33,6 +46,19 @@ pub struct Preconditions {
 impl DeleteOptions {
     pub fn is_dry_run(&self) -> bool {
         self.dry_run.as_ref().is_some_and(|stages| !stages.is_empty())
+    }
+
+    /// Those that are set.
+    pub(super) fn to_value(&self) -> Value {
+        fn drop_unset(value: &mut Value) -> bool {
+            if let Value::Object(members) = value {
+                members.retain(|_, member| drop_unset(member));
+            }
+            ![Value::Null, json!([]), json!({})].contains(value)
+        }
+        let mut options = json!(self);
+        drop_unset(&mut options);
+        options
     }
 
     /// What is wrong with the way that dependents are to go.

@@ -1,9 +1,10 @@
 //! The life of objects in the store, whoever asks: a client, or the server itself.
 
+mod admission;
 mod definitions;
 mod delete;
 mod deletion;
-mod namespaces;
+pub mod namespaces;
 pub mod standard;
 mod write;
 
@@ -14,6 +15,7 @@ use tokio::sync::{Mutex, RwLock, watch};
 use typekube_api::Catalog;
 use typekube_object::{FieldValidation, Manager, Status};
 
+pub use admission::Requester;
 pub use definitions::Given;
 pub use delete::Deleted;
 pub use deletion::{DeleteOptions, Preconditions};
@@ -21,11 +23,13 @@ pub use deletion::{DeleteOptions, Preconditions};
 use crate::access::{Authorizer, Mode};
 use crate::api::{Api, Served};
 use crate::store::{Key, Record, Refusal, Revision, Store, Write};
+use crate::webhooks::Webhooks;
 
 /// The store, and the API that its CRDs add up to.
 pub struct Registry {
     pub store: Store,
     pub authorizer: Authorizer,
+    webhooks: Webhooks,
     api: watch::Sender<Arc<Api>>,
     /// Shared by creates, from their checks to their commit. Whoever empties a resource passes
     /// through it first, so that no create that saw the resource open is still under way.
@@ -44,6 +48,7 @@ pub struct Intent<'a> {
     pub name: &'a str,
     pub subresource: &'a str,
     pub is_patch: bool,
+    pub requester: Option<Requester<'a>>,
     pub manager: Option<Manager<'a>>,
     pub is_dry_run: bool,
     pub field_validation: FieldValidation,
@@ -63,6 +68,7 @@ impl Registry {
         let api = watch::Sender::new(Arc::new(Api::default().with(catalog)));
         Self {
             authorizer: Authorizer::new(&store.cache, mode),
+            webhooks: Webhooks::new(&store.cache),
             store,
             api,
             creating: RwLock::default(),

@@ -6,7 +6,7 @@ use typekube_object::{Cause, Details, Manager, Operation, Reason, Status};
 
 use super::{Intent, Registry, is_terminating};
 use crate::api::Served;
-use crate::store::Key;
+use crate::store::{Cache, Key};
 
 pub const COLLECTION: &str = "namespaces";
 
@@ -39,15 +39,7 @@ impl Registry {
         if namespace.is_empty() || IMMORTAL.contains(&namespace) {
             return Ok(());
         }
-        let Some(record) = self.store.cache.get(&Key::new(&COLLECTION.into(), "", namespace))
-        else {
-            let about =
-                Details { name: namespace.into(), kind: COLLECTION.into(), ..Details::default() };
-            return Err(
-                Status::new(Reason::NotFound, format_args!("{about} not found")).with(about)
-            );
-        };
-        if !is_terminating(&record.object.decode_metadata(record.revision)?) {
+        if !is_terminating(&metadata_of(&self.store.cache, namespace)?) {
             return Ok(());
         }
         let why = format!(
@@ -61,6 +53,16 @@ impl Registry {
         let about = Details { causes: vec![cause], ..Details::of(served.resource(), name) };
         Err(Status::forbidden(served.resource(), name, why).with(about))
     }
+}
+
+/// A namespace with nothing but its metadata.
+pub fn metadata_of(cache: &Cache, namespace: &str) -> Result<Value, Status> {
+    let record = cache.get(&Key::new(&COLLECTION.into(), "", namespace)).ok_or_else(|| {
+        let about =
+            Details { name: namespace.into(), kind: COLLECTION.into(), ..Details::default() };
+        Status::new(Reason::NotFound, format_args!("{about} not found")).with(about)
+    })?;
+    record.object.decode_metadata(record.revision)
 }
 
 /// Refuses to delete a namespace that must stay.

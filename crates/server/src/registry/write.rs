@@ -11,6 +11,7 @@ use super::{Intent, Object, Registry, definitions, deletion, metadata};
 use crate::api::Served;
 use crate::encoded::Encoded;
 use crate::store::{FIRST_REVISION, Key, Record, Write};
+use crate::webhooks;
 
 /// How many generated names may turn out to be taken.
 const NAME_ATTEMPTS: usize = 8;
@@ -24,8 +25,6 @@ impl Registry {
         document: Document,
         intent: &mut Intent<'_>,
     ) -> Result<Object, Status> {
-        let _creating = self.creating.read().await;
-        let _allocating = self.allocation_turn(served).await;
         if metadata(&document.value, "name").is_empty() {
             for _ in 1..NAME_ATTEMPTS {
                 match self.try_create(served, document.clone(), intent).await {
@@ -43,36 +42,47 @@ impl Registry {
         document: Document,
         intent: &mut Intent<'_>,
     ) -> Result<Object, Status> {
-        intent.warnings.clear();
-        let asked = ["name", "generateName"].map(|key| metadata(&document.value, key));
-        let asked = asked.into_iter().find(|name| !name.is_empty()).unwrap_or_default();
-        let admitted = self.admit_to_namespace(served, intent.namespace, asked);
-        let admitted = admitted.and_then(|()| self.admit_to_definition(served, asked));
-        let strategy = &served.strategy;
-        let object =
-            self.prepare(served, intent, |write| strategy.accept(document, None, write))?;
-        admitted?;
-        let mut object =
-            self.prepare(served, intent, |write| strategy.complete(object, None, write))?;
+        let (cache, namespace) = (&self.store.cache, intent.namespace);
+        let mut object = self.accept(served, document, None, intent).await?;
+        let asked = ["name", "generateName"].map(|key| metadata(&object, key));
+        let asked = asked.into_iter().find(|name| !name.is_empty()).unwrap_or_default().to_owned();
+        let check_open = || {
+            self.admit_to_namespace(served, namespace, &asked)?;
+            self.admit_to_definition(served, &asked)
+        };
+        let admission = self.admission(served, webhooks::Operation::Create, intent);
+        if let Some(admission) = &admission {
+            check_open()?;
+            object = Box::pin(admission.mutate(object, &Value::Null, &mut intent.warnings)).await?;
+        }
+        let _allocating = self.allocation_turn(served).await;
+        let completed = self.complete(served, object, None, intent);
+        if let (Some(admission), Ok(object)) = (&admission, &completed) {
+            Box::pin(admission.validate(object, &Value::Null, &mut intent.warnings)).await?;
+        }
+        // Only now, so that a slow webhook holds up no one else.
+        let _creating = self.creating.read().await;
+        let mut object = check_open().and(completed)?;
         if !served.resource().verbs.contains(&Verb::Get) {
             let why = "typekube keeps objects, and does not answer requests of this kind";
             return Err(Status::forbidden(served.resource(), "", why));
         }
-        if &*served.collection == definitions::COLLECTION {
+        let is_definition = &*served.collection == definitions::COLLECTION;
+        if is_definition {
             self.check_names(&mut object)?;
         }
 
         let name = metadata(&object, "name").to_owned();
         let taken = || Status::already_exists(served.resource(), &name);
         let key = served.key(intent.namespace, &name);
-        // An object that is only presumed gives way to one that is written.
+        // A definition that is only presumed gives way to one that is written.
         let expected = self.store.cache.get(&key).map(|record| record.revision);
-        if expected.is_some_and(|revision| revision != FIRST_REVISION) {
+        if expected.is_some_and(|revision| revision != FIRST_REVISION || !is_definition) {
             return Err(taken());
         } else if intent.is_dry_run {
-            return Ok(Object::Loose(object));
+            return Ok(Object::Loose(served.rehearse(object, cache).await?));
         }
-        let object = fit(served.encode(object, None), 0, intent)?;
+        let object = fit(served.encode_for_storage(object, None, cache).await?, 0, intent)?;
         let revision =
             self.commit(Write { key, expected, object: Some(Arc::clone(&object)) }).await?;
         Ok(Object::Stored(Record { revision: revision.ok_or_else(taken)?, object }))
@@ -86,28 +96,43 @@ impl Registry {
         intent: &mut Intent<'_>,
         propose: impl Fn(&Value) -> Result<Document, Status>,
     ) -> Result<Option<Object>, Status> {
-        let _allocating = self.allocation_turn(served).await;
-        let key = served.key(intent.namespace, intent.name);
-        while let Some(record) = self.store.cache.get(&key) {
-            let (old, stored) = served.read_for_update(&record)?;
-            let document = propose(&old)?;
-            let (strategy, live) = (&served.strategy, Some(&old));
-            intent.warnings.clear();
-            let new =
-                self.prepare(served, intent, |write| strategy.accept(document, live, write))?;
-            let new = self.prepare(served, intent, |write| strategy.complete(new, live, write))?;
+        let (key, cache) = (served.key(intent.namespace, intent.name), &self.store.cache);
+        let admission = self.admission(served, webhooks::Operation::Update, intent);
+        let (strategy, is_scale) = (&served.strategy, intent.subresource == "scale");
+        while let Some(record) = cache.get(&key) {
+            let (old, stored) =
+                served.read_for_update(&served.localized(record.clone(), cache).await?)?;
+            let mut new = self.accept(served, propose(&old)?, Some(&old), intent).await?;
+            if let Some(admission) = &admission {
+                let scale = is_scale.then(|| strategy.owned_scale(&old));
+                let old = scale.as_ref().unwrap_or(&old);
+                new = Box::pin(admission.mutate(new, old, &mut intent.warnings)).await?;
+            }
+            let _allocating = self.allocation_turn(served).await;
+            let new = self.complete(served, new, Some(&old), intent)?;
+            if let Some(admission) = &admission {
+                let scales = is_scale.then(|| [&new, &old].map(|one| strategy.scale_to_patch(one)));
+                let [new, old] = scales.as_ref().map_or([&new, &old], <[_; 2]>::each_ref);
+                Box::pin(admission.validate(new, old, &mut intent.warnings)).await?;
+            }
             let (key, expected) = (key.clone(), Some(record.revision));
             if intent.is_dry_run {
-                return Ok(Some(Object::Loose(new)));
+                return Ok(Some(Object::Loose(served.rehearse(new, cache).await?)));
             } else if deletion::is_released(served, &new) {
                 if self.commit(Write { key, expected, object: None }).await?.is_some() {
                     self.after_removal(served).await?;
                     return Ok(Some(Object::Loose(new)));
                 }
-            } else if new == old {
+            } else if new == old && served.converter.is_none() {
                 return Ok(Some(Object::Stored(record)));
             } else {
-                let object = served.encode(new, Some(stored.as_ref().unwrap_or(&old)));
+                let object = served
+                    .encode_for_storage(new, Some(stored.as_ref().unwrap_or(&old)), cache)
+                    .await?;
+                // What a conversion loses is no change, and a new storage version is one.
+                if object.bytes() == record.object.bytes() {
+                    return Ok(Some(Object::Stored(record)));
+                }
                 let object = fit(object, record.object.bytes().len(), intent)?;
                 let write = Write { key, expected, object: Some(Arc::clone(&object)) };
                 if let Some(revision) = self.commit(write).await? {
@@ -152,6 +177,17 @@ impl Registry {
         }
     }
 
+    fn complete(
+        &self,
+        served: &Served,
+        object: Value,
+        old: Option<&Value>,
+        intent: &mut Intent,
+    ) -> Result<Value, Status> {
+        self.check_rights(served, &object, old, intent)?;
+        self.prepare(served, intent, |write| served.strategy.complete(object, old, write))
+    }
+
     /// Runs a step of the strategy, and adds its warnings to the intent's.
     pub(super) fn prepare(
         &self,
@@ -168,6 +204,8 @@ impl Registry {
             name: intent.name,
             subresource: intent.subresource,
             is_patch: intent.is_patch,
+            is_dry_run: intent.is_dry_run,
+            convert: None,
             manager: intent.manager,
             field_validation: intent.field_validation,
             peers: Some(&peers),

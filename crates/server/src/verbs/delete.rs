@@ -1,5 +1,7 @@
 //! Deletes of one object and of a collection.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 use typekube_api::Meta;
 use typekube_object::{Details, Status};
@@ -9,14 +11,15 @@ use crate::http::reply::{self, Reply};
 use crate::registry::{DeleteOptions, Deleted, Preconditions, metadata};
 
 impl Call<'_> {
-    pub(super) async fn delete(&self, body: &[u8]) -> Result<Reply, Status> {
+    pub(super) async fn delete(&mut self, body: &[u8]) -> Result<Reply, Status> {
         let (options, resource) = (self.delete_options(body)?, self.served.resource());
         let key = self.served.key(&self.address.namespace, &self.address.name);
-        let Deleted { object, is_gone } =
-            self.state.registry.delete(self.served, &key, &options).await?;
+        let deleted = self.state.registry.delete(self.served, &key, &options).await;
+        self.warnings.append(&mut options.warnings.lock());
+        let Deleted { object, is_gone } = deleted?;
         if !is_gone || resource.returns_deleted {
             let is_accepted = !is_gone && options.orphan_dependents == Some(false);
-            return self.show(if is_accepted { 202 } else { 200 }, object);
+            return self.show(if is_accepted { 202 } else { 200 }, object).await;
         }
         let uid = metadata(&object.into_value(self.served)?, "uid").to_owned();
         let about = Details { uid, ..Details::of(resource, &self.address.name) };
@@ -24,9 +27,11 @@ impl Call<'_> {
     }
 
     /// Replies with the objects as they were.
-    pub(super) async fn delete_collection(&self, body: &[u8]) -> Result<Reply, Status> {
-        let (listing, options) = (self.listing()?, self.delete_options(body)?);
-        self.state.registry.delete_all(self.served, listing.paths, &options).await?;
+    pub(super) async fn delete_collection(&mut self, body: &[u8]) -> Result<Reply, Status> {
+        let (listing, options) = (self.listing().await?, self.delete_options(body)?);
+        let outcome = self.state.registry.delete_all(self.served, listing.paths, &options).await;
+        self.warnings.append(&mut options.warnings.lock());
+        outcome?;
         self.presenter.list(listing.metadata, &listing.records)
     }
 
@@ -43,6 +48,7 @@ impl Call<'_> {
                 orphan_dependents: self.query.flag("orphanDependents"),
                 propagation_policy: text("propagationPolicy"),
                 dry_run: Some(self.query.all("dryRun").map(str::to_owned).collect()),
+                ..DeleteOptions::default()
             },
             _ => {
                 let document = self.decode(body, &Meta::DeleteOptions.definition());
@@ -53,6 +59,8 @@ impl Call<'_> {
         let stages: Vec<_> = options.dry_run.iter().flatten().map(String::as_str).collect();
         let mut faults = options.faults();
         faults.extend(options::dry_run_fault(&stages));
-        options::refuse("DeleteOptions", faults).map(|()| options)
+        options::refuse("DeleteOptions", faults)?;
+        let (user, is_of_collection) = (Some(Arc::clone(self.user)), self.address.name.is_empty());
+        Ok(DeleteOptions { user, is_of_collection, ..options })
     }
 }

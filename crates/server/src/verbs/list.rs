@@ -28,8 +28,8 @@ pub struct Listing {
 }
 
 impl Call<'_> {
-    pub(super) fn list(&self) -> Result<Reply, Status> {
-        match self.listing() {
+    pub(super) async fn list(&self) -> Result<Reply, Status> {
+        match self.listing().await {
             Ok(listing) => self.presenter.list(listing.metadata, &listing.records),
             // The refusal offers a way to go on, for a client that can do without consistency.
             Err(status) if status.reason == Reason::Expired => {
@@ -44,11 +44,11 @@ impl Call<'_> {
         }
     }
 
-    pub(super) fn listing(&self) -> Result<Listing, Status> {
+    pub(super) async fn listing(&self) -> Result<Listing, Status> {
         let limit = self.query.integer("limit")?.and_then(|limit| usize::try_from(limit).ok());
         let limit = limit.filter(|limit| *limit > 0);
         self.query.integer("timeoutSeconds")?;
-        options::check_list(&self.query, false)?;
+        options::check_list(self.query, false)?;
         let selection = Selection::of(self)?;
         let (token, cache) = (self.token()?, &self.state.registry.store.cache);
         let at = self.revision_to_list(token.as_ref(), limit.is_some())?;
@@ -57,7 +57,7 @@ impl Call<'_> {
         let span =
             Span { prefix: &selection.prefix, after: token.as_ref().map(|token| &*token.after) };
         let most = if selection.is_whole() { limit } else { usize::MAX };
-        let Ok(Page { revision, records: candidates, remaining }) =
+        let Ok(Page { revision, records: mut candidates, remaining }) =
             cache.page(&self.served.collection, span, at, most)
         else {
             return Err(Status::new(
@@ -71,8 +71,10 @@ impl Call<'_> {
             ));
         };
 
+        candidates.retain(|(path, _)| selection.may_hold(path));
+        self.served.localize(candidates.iter_mut().map(|(_, record)| record), cache).await?;
         let (mut paths, mut records) = (Vec::new(), Vec::new());
-        let mut candidates = candidates.into_iter().filter(|(path, _)| selection.may_hold(path));
+        let mut candidates = candidates.into_iter();
         while records.len() < limit
             && let Some((path, record)) = candidates.next()
         {
@@ -99,7 +101,7 @@ impl Call<'_> {
         token: Option<&Token>,
         is_paged: bool,
     ) -> Result<Option<Revision>, Status> {
-        let asked = options::revision(&self.query)?;
+        let asked = options::revision(self.query)?;
         let exact = match (token, self.query.text("resourceVersionMatch")) {
             (Some(_), _) if asked != 0 => {
                 let message = "specifying resource version is not allowed when using continue";

@@ -34,11 +34,11 @@ use crate::registry::Object;
 struct Call<'a> {
     state: &'a Arc<State>,
     api: &'a Api,
-    user: &'a User,
+    user: &'a Arc<User>,
     served: &'a Arc<Served>,
     route: Route<'a>,
     address: &'a Address<'a>,
-    query: Query,
+    query: &'a Query,
     content_type: &'static str,
     /// Who a write is recorded under.
     manager: &'a str,
@@ -49,7 +49,7 @@ struct Call<'a> {
 pub async fn answer(
     state: Arc<State>,
     api: Arc<Api>,
-    user: &User,
+    user: &Arc<User>,
     request: Request<Incoming>,
 ) -> Result<Reply, Status> {
     let (head, body) = request.into_parts();
@@ -62,7 +62,7 @@ pub async fn answer(
     }
     let (content_type, mut encoding, view) =
         media::negotiate(&route, &head.headers, !body.is_end_stream())?;
-    let query = Query::of(&head.uri);
+    let query = &Query::of(&head.uri);
     let agent = head.headers.get(USER_AGENT).and_then(|agent| agent.to_str().ok());
     let is_person = agent.is_some_and(|agent| {
         ["curl", "Wget", "Mozilla"].iter().any(|name| agent.starts_with(name))
@@ -77,7 +77,7 @@ pub async fn answer(
         name => name.to_owned(),
     };
 
-    let presenter = Presenter::new(served, encoding, view, &query)?;
+    let presenter = Presenter::new(served, encoding, view, query)?;
     let warnings = deprecation(served.resource()).into_iter().collect();
     let (state, api, address, manager) = (&state, &*api, &address, &*manager);
     let mut call = Call {
@@ -102,11 +102,13 @@ pub async fn answer(
 impl Call<'_> {
     async fn perform(&mut self, body: Incoming) -> Result<Reply, Status> {
         match self.route.action {
-            Action::Get => self.get(),
-            Action::List if self.query.flag("watch") != Some(true) => self.list(),
-            Action::List | Action::Watch | Action::WatchList => self.watch(),
-            Action::Post if self.asks() => self.answer_post(&media::read(body).await?).await,
-            Action::Post => self.create(&media::read(body).await?).await,
+            Action::Get => self.get().await,
+            Action::List if self.query.flag("watch") != Some(true) => self.list().await,
+            Action::List | Action::Watch | Action::WatchList => self.watch().await,
+            Action::Post => match self.asked() {
+                Some(asked) => self.answer_post(asked, &media::read(body).await?).await,
+                None => self.create(&media::read(body).await?).await,
+            },
             Action::Put => self.update(&media::read(body).await?).await,
             Action::Patch => self.patch(&media::read(body).await?).await,
             Action::Delete => self.delete(&media::read(body).await?).await,
@@ -115,15 +117,18 @@ impl Call<'_> {
         }
     }
 
-    fn get(&self) -> Result<Reply, Status> {
+    async fn get(&self) -> Result<Reply, Status> {
         let registry = &self.state.registry;
-        options::check_reached(options::revision(&self.query)?, &registry.store.cache)?;
+        options::check_reached(options::revision(self.query)?, &registry.store.cache)?;
         let record = registry.get(self.served, &self.address.namespace, &self.address.name)?;
-        self.show(200, Object::Stored(record))
+        self.show(200, Object::Stored(record)).await
     }
 
     /// Replies with an object, or with its scale if the route is about that.
-    fn show(&self, code: u16, object: Object) -> Result<Reply, Status> {
+    async fn show(&self, code: u16, mut object: Object) -> Result<Reply, Status> {
+        if let Object::Stored(record) = &mut object {
+            self.served.localize([record], &self.state.registry.store.cache).await?;
+        }
         if self.address.subresource != "scale" {
             return self.presenter.object(code, object);
         }

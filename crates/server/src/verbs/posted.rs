@@ -2,44 +2,65 @@
 
 use std::sync::Arc;
 
+use serde_json::Value;
 use typekube_api::Resource;
 use typekube_object::{Operation, Status, Strategy, Write};
 
-use super::{Call, options, reviews};
+use super::{Call, reviews};
 use crate::http::reply::{self, Reply};
+use crate::registry::Intent;
+use crate::webhooks;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Asked {
+    Review,
+    Token,
+    /// A binding or an eviction.
+    OfPod,
+}
 
 impl Call<'_> {
-    pub(super) fn asks(&self) -> bool {
-        let asked = (&*self.served.collection, &*self.address.subresource);
-        asked == ("serviceaccounts", "token") || reviews::is_review(self.served)
+    pub(super) fn asked(&self) -> Option<Asked> {
+        match (&*self.served.collection, &*self.address.subresource) {
+            ("bindings", _) | ("pods", "binding" | "eviction") => Some(Asked::OfPod),
+            ("serviceaccounts", "token") => Some(Asked::Token),
+            _ => reviews::is_review(self.served).then_some(Asked::Review),
+        }
     }
 
-    pub(super) async fn answer_post(&mut self, body: &[u8]) -> Result<Reply, Status> {
-        let own = self.served.resource();
-        let below = self.route.subresource.map(|below| {
-            Strategy::new(
-                &self.api.catalog,
-                &Arc::new(Resource::new(below.kind.clone(), own.scope)),
-            )
-        });
-        let strategy = below.as_ref().unwrap_or(&self.served.strategy);
-        let mut write = Write {
-            namespace: &self.address.namespace,
-            field_validation: options::check_write(
-                "CreateOptions",
-                Operation::Update,
-                &self.query,
-            )?,
-            ..Write::default()
+    pub(super) async fn answer_post(&mut self, asked: Asked, body: &[u8]) -> Result<Reply, Status> {
+        let intent = self.intent("CreateOptions", Operation::Update)?;
+        let mut posted = match asked {
+            // An eviction may be of any version.
+            Asked::OfPod => self.document(body)?.value,
+            _ => self.accept_post(body, &intent)?,
         };
-        let document = self.decode(body, &strategy.resource().kind.definition);
-        let posted =
-            strategy.shape(document.map_err(|why| strategy.undecodable(&why))?, &mut write);
-        self.warnings.append(&mut write.warnings);
-        let answered = match below {
-            Some(_) => self.issue_token(posted?)?,
-            None => self.review(posted?)?,
+        let registry = &self.state.registry;
+        if let Some(admission) =
+            registry.admission(self.served, webhooks::Operation::Create, &intent)
+        {
+            posted = Box::pin(admission.pass(posted, &Value::Null, &mut self.warnings)).await?;
+        }
+        let answered = match asked {
+            Asked::OfPod => return self.post_to_pod(&posted, intent.is_dry_run).await,
+            Asked::Token => self.issue_token(posted)?,
+            Asked::Review => self.review(posted)?,
         };
         Ok(reply::value(201, &answered, self.presenter.encoding))
+    }
+
+    /// It needs no name, and has no validation but that of its types.
+    fn accept_post(&mut self, body: &[u8], intent: &Intent) -> Result<Value, Status> {
+        let below = self.route.subresource.map(|below| {
+            let resource = Resource::new(below.kind.clone(), self.served.resource().scope);
+            Strategy::new(&self.api.catalog, &Arc::new(resource))
+        });
+        let strategy = below.as_ref().unwrap_or(&self.served.strategy);
+        let Intent { namespace, subresource, manager, field_validation, .. } = *intent;
+        let mut write =
+            Write { namespace, subresource, manager, field_validation, ..Write::default() };
+        let posted = strategy.accept(self.document(body)?, None, &mut write);
+        self.warnings.append(&mut write.warnings);
+        posted
     }
 }

@@ -11,8 +11,6 @@ use crate::access::{Bond, Claims};
 use crate::http::router;
 use crate::registry::metadata;
 
-const USUAL_SECONDS: i64 = 60 * 60;
-
 impl Call<'_> {
     /// The request with its token.
     pub(super) fn issue_token(&self, mut request: Value) -> Result<Value, Status> {
@@ -24,7 +22,7 @@ impl Call<'_> {
         }
         let account = self.find("serviceaccounts", namespace, name)?;
         let spec = &request["spec"];
-        let seconds = spec["expirationSeconds"].as_i64().unwrap_or(USUAL_SECONDS);
+        let seconds = spec["expirationSeconds"].as_i64().unwrap_or_default();
         check_life(seconds)?;
         let audiences = Vec::deserialize(&spec["audiences"]).ok().filter(|given| !given.is_empty());
         let audiences = audiences.unwrap_or_else(|| issuer.audiences.clone());
@@ -40,7 +38,6 @@ impl Call<'_> {
         request["metadata"]["creationTimestamp"] = format!("{now:.0}").into();
         request["metadata"]["name"] = name.into();
         request["metadata"]["uid"] = claims.account.uid.as_str().into();
-        request["spec"]["expirationSeconds"] = seconds.into();
         request["spec"]["audiences"] = json!(audiences);
         let token = issuer.issue(claims, audiences, expiry);
         let token = token.ok_or_else(|| Status::internal("failed to generate token"))?;

@@ -50,14 +50,14 @@ struct Watch {
 }
 
 impl Call<'_> {
-    pub(super) fn watch(&self) -> Result<Reply, Status> {
+    pub(super) async fn watch(&self) -> Result<Reply, Status> {
         if !self.served.resource().verbs.contains(&Verb::Watch) {
             return Err(router::method_not_allowed());
         }
         let seconds = self.query.integer("timeoutSeconds")?.filter(|seconds| *seconds != 0);
         let life = seconds
             .map(|seconds| Duration::from_secs(seconds.clamp(0, i32::MAX.into()).unsigned_abs()));
-        options::check_list(&self.query, true)?;
+        options::check_list(self.query, true)?;
         let selection = Selection::of(self)?;
         if self.presenter.encoding == Encoding::Yaml {
             return Err(media::not_acceptable(&[
@@ -68,7 +68,7 @@ impl Call<'_> {
 
         let registry = &self.state.registry;
         let (cache, collection) = (&registry.store.cache, &self.served.collection);
-        let asked = options::revision(&self.query)?;
+        let asked = options::revision(self.query)?;
         let streams = self.query.flag("sendInitialEvents").unwrap_or(asked == 0);
         let (pending, reached) = if streams {
             if let Err(status) = options::check_reached(asked, cache) {
@@ -89,7 +89,7 @@ impl Call<'_> {
         };
         let has_bookmarks = self.query.flag("allowWatchBookmarks") == Some(true);
         let deadline = Instant::now() + life.unwrap_or(USUAL_LIFE);
-        let watch = Watch {
+        let mut watch = Watch {
             cache: Arc::clone(cache),
             presenter: self.presenter.clone(),
             selection,
@@ -104,6 +104,7 @@ impl Call<'_> {
             apis: registry.apis(),
             stopping: self.state.stopping.subscribe(),
         };
+        watch.localize().await?;
         Ok(reply::stream(stream::unfold(Some(watch), async |watch| {
             let (mut watch, mut chunk) = (watch?, Vec::new());
             let goes_on = watch.fill(&mut chunk).await.unwrap_or_else(|status| {
@@ -125,7 +126,7 @@ impl Watch {
         loop {
             // Asked first, so that the last changes before the end are still sent.
             let is_over = self.is_over();
-            let has_caught_up = self.catch_up(chunk)?;
+            let has_caught_up = self.catch_up(chunk).await?;
             if has_caught_up
                 && self.next_bookmark.is_some_and(|due| is_over || due <= Instant::now())
             {
@@ -156,7 +157,7 @@ impl Watch {
     }
 
     /// Writes events until there are no more, or else until the chunk is full.
-    fn catch_up(&mut self, chunk: &mut Vec<u8>) -> Result<bool, Status> {
+    async fn catch_up(&mut self, chunk: &mut Vec<u8>) -> Result<bool, Status> {
         while chunk.len() < CHUNK_BYTES {
             if let Some(change) = self.pending.next() {
                 self.write_change(change, chunk)?;
@@ -174,9 +175,22 @@ impl Watch {
                 if self.pending.len() == 0 {
                     return Ok(true);
                 }
+                self.localize().await?;
             }
         }
         Ok(false)
+    }
+
+    /// Converts what the pending changes will show, or be selected by.
+    async fn localize(&mut self) -> Result<(), Status> {
+        let Self { selection, pending, presenter, cache, .. } = self;
+        let changes =
+            pending.as_mut_slice().iter_mut().filter(|change| selection.may_hold(&change.path));
+        let records = changes.flat_map(|Change { before, after, .. }| {
+            let before = before.as_mut().filter(|_| after.is_none() || !selection.is_whole());
+            before.into_iter().chain(after)
+        });
+        presenter.served.localize(records, cache).await
     }
 
     /// An object that enters the selection is added, and one that leaves it is deleted.

@@ -8,22 +8,18 @@ use super::{Call, options};
 use crate::http::media::{PROTOBUF, YAML};
 use crate::http::reply::Reply;
 use crate::http::router;
-use crate::registry::Intent;
+use crate::registry::{Intent, Requester};
 
 impl Call<'_> {
     pub(super) async fn create(&mut self, body: &[u8]) -> Result<Reply, Status> {
         let mut intent = self.intent("CreateOptions", Operation::Update)?;
         let document = self.document(body)?;
-        match (&*self.served.collection, intent.subresource) {
-            ("bindings", _) | ("pods", "binding" | "eviction") => {
-                return self.post_to_pod(&document.value, intent.is_dry_run).await;
-            }
-            (_, "") => {}
-            _ => return Err(router::method_not_allowed()),
+        if !intent.subresource.is_empty() {
+            return Err(router::method_not_allowed());
         }
         let created = self.state.registry.create(self.served, document, &mut intent).await;
         self.warnings.extend(intent.warnings);
-        self.show(201, created?)
+        self.show(201, created?).await
     }
 
     pub(super) async fn update(&mut self, body: &[u8]) -> Result<Reply, Status> {
@@ -47,7 +43,8 @@ impl Call<'_> {
                 Err(status) => Err(status),
             };
         self.warnings.extend(intent.warnings);
-        outcome.and_then(|(code, object)| self.show(code, object))
+        let (code, object) = outcome?;
+        self.show(code, object).await
     }
 
     pub(super) async fn patch(&mut self, body: &[u8]) -> Result<Reply, Status> {
@@ -68,7 +65,7 @@ impl Call<'_> {
         };
         let patched = self.state.registry.update(self.served, &mut intent, propose).await;
         self.warnings.extend(intent.warnings);
-        self.show(200, patched?.ok_or_else(|| self.not_found())?)
+        self.show(200, patched?.ok_or_else(|| self.not_found())?).await
     }
 
     /// Server-side apply, which creates the object if it is missing.
@@ -94,7 +91,8 @@ impl Call<'_> {
             }
         };
         self.warnings.extend(intent.warnings);
-        outcome.and_then(|(code, object)| self.show(code, object))
+        let (code, object) = outcome?;
+        self.show(code, object).await
     }
 
     /// Reads a body in the request's encoding. Protobuf needs the definition of what it holds.
@@ -106,7 +104,7 @@ impl Call<'_> {
         }
     }
 
-    fn document(&self, body: &[u8]) -> Result<Document, Status> {
+    pub(super) fn document(&self, body: &[u8]) -> Result<Document, Status> {
         self.decode(body, self.definition())
             .map_err(|error| self.served.strategy.undecodable(&error))
     }
@@ -122,14 +120,15 @@ impl Call<'_> {
 }
 
 impl<'a> Call<'a> {
-    fn intent(&self, options: &str, operation: Operation) -> Result<Intent<'a>, Status> {
+    pub(super) fn intent(&self, options: &str, operation: Operation) -> Result<Intent<'a>, Status> {
         Ok(Intent {
             namespace: &self.address.namespace,
             name: &self.address.name,
             subresource: &self.address.subresource,
+            requester: Some(Requester { user: self.user, query: self.query }),
             manager: Some(Manager { name: self.manager, operation }),
             is_dry_run: self.query.get("dryRun").is_some(),
-            field_validation: options::check_write(options, operation, &self.query)?,
+            field_validation: options::check_write(options, operation, self.query)?,
             ..Intent::default()
         })
     }
