@@ -10,6 +10,7 @@ pub mod decode;
 pub mod field;
 mod json;
 mod managed;
+mod match_condition;
 mod metadata;
 pub mod patch;
 pub mod protobuf;
@@ -24,6 +25,7 @@ mod versions;
 
 pub use decode::Document;
 pub use managed::{Manager, Operation};
+pub use match_condition::MatchCondition;
 pub use selector::{LabelSelector, Selector};
 pub use status::{Cause, Details, Reason, Status};
 pub use strategy::{FieldValidation, Strategy, Write};

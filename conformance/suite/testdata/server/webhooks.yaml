@@ -182,7 +182,7 @@ cases:
     - {request: POST <tryConfigmap>, body: {metadata: {name: c, labels: {hook: none}}}, retry: true}
     - {request: DELETE <validating>/<ns>}
 
-- name: rules and conditions
+- name: rules and selectors
   steps:
     - request: POST <mutating>
       body:
@@ -203,6 +203,52 @@ cases:
     - {request: PATCH /api/v1/namespaces/<ns>, body: {}}
     - {request: POST /api/v1/namespaces/<ns>/events, body: {metadata: {name: e}, involvedObject: {namespace: <ns>}}}
     - {request: DELETE <mutating>/<ns>}
+
+- name: match conditions
+  steps:
+    - request: POST <mutating>
+      body:
+        metadata: {name: <ns>}
+        webhooks:
+          - $from: *hook
+            matchConditions:
+              - {name: wet, expression: "object.data.soil == 'wet'"}
+              - {name: new, expression: "oldObject == null && request.operation == 'CREATE' && request.dryRun"}
+              - {name: person, expression: "!request.userInfo.username.startsWith('system:')"}
+          - {$from: *hook, name: lax.example.com, failurePolicy: Ignore, matchConditions: [{name: a, expression: object.data.sun == ''}]}
+    - {request: POST <tryConfigmap>, body: {$from: <configmap>, data: {soil: wet}}, retry: true}
+    - {request: POST <tryConfigmap>, body: {$from: <configmap>, data: {soil: dry, sun: ""}}}
+    - {request: POST <tryConfigmap>, body: <configmap>}
+    - {request: POST <configmaps>, body: <configmap>}
+    - {request: DELETE <mutating>/<ns>}
+    - request: POST <validating>
+      body:
+        metadata: {name: <ns>}
+        webhooks:
+          - $from: *hook
+            matchConditions: [{name: a, expression: "1 + 1"}, {name: a, expression: " "}, {name: "-", expression: gnome}, {expression: "true"}]
+
+- name: equivalent versions of a built-in kind
+  steps:
+    - request: POST <mutating>
+      body:
+        metadata: {name: <ns>}
+        webhooks:
+          - {$from: *hook, clientConfig: {url: <hooks>/varnish}, rules: [{$from: *anything, apiGroups: [events.k8s.io]}]}
+    - request: POST /api/v1/namespaces/<ns>/events?dryRun=All
+      body: {metadata: {name: e}, involvedObject: {namespace: <ns>}, message: frost, count: 2}
+      retry: true
+    - {request: DELETE <mutating>/<ns>}
+
+- name: posts that store nothing
+  steps:
+    - {request: POST /api/v1/namespaces/<ns>/serviceaccounts, body: {metadata: {name: bot}}}
+    - {request: POST <pods>, body: {metadata: {name: p}, spec: {containers: [{name: c, image: i}]}}}
+    - {request: POST <validating>, body: {metadata: {name: <ns>}, webhooks: [{$from: *hook, clientConfig: {url: <hooks>/deny}}]}}
+    - {request: POST <tryConfigmap>, body: <configmap>, retry: true}
+    - {request: POST <pods>/p/eviction, body: {apiVersion: policy/v1beta1, kind: Eviction, metadata: {name: p}}}
+    - {request: POST <pods>/p/binding, body: {metadata: {name: p}, target: {name: shed}}}
+    - {request: DELETE <validating>/<ns>}
 
 - name: conversion
   steps:

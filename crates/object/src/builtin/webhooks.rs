@@ -8,8 +8,8 @@ use super::cells::{AGE, NAME, integer};
 use super::check::Check;
 use super::json::Json;
 use crate::field::{FieldError, Path};
-use crate::names;
 use crate::rules::Rules;
+use crate::{match_condition, names};
 
 const MOST_CONDITIONS: usize = 64;
 
@@ -142,6 +142,8 @@ fn check_conditions(webhook: &mut Check) {
             (condition.value.text("/expression").trim(), condition.path.child("expression"));
         if expression.is_empty() {
             condition.errors.push(FieldError::required(path, ""));
+        } else if let Err(why) = match_condition::compile(expression) {
+            condition.errors.push(FieldError::invalid(path, expression, why));
         }
         condition.required("name");
         condition.name("name", names::qualified);

@@ -30,11 +30,7 @@ impl Call<'_> {
 
     pub(super) async fn answer_post(&mut self, asked: Asked, body: &[u8]) -> Result<Reply, Status> {
         let intent = self.intent("CreateOptions", Operation::Update)?;
-        let mut posted = match asked {
-            // An eviction may be of any version.
-            Asked::OfPod => self.document(body)?.value,
-            _ => self.accept_post(body, &intent)?,
-        };
+        let mut posted = self.accept_post(body, &intent)?;
         let registry = &self.state.registry;
         if let Some(admission) =
             registry.admission(self.served, webhooks::Operation::Create, &intent)
@@ -59,7 +55,12 @@ impl Call<'_> {
         let Intent { namespace, subresource, manager, field_validation, .. } = *intent;
         let mut write =
             Write { namespace, subresource, manager, field_validation, ..Write::default() };
-        let posted = strategy.accept(self.document(body)?, None, &mut write);
+        let mut document = self.document(body)?;
+        // Older clients still evict in the beta, which has the same fields.
+        if subresource == "eviction" && document.value["apiVersion"] == "policy/v1beta1" {
+            document.value["apiVersion"] = strategy.resource().group_version().to_string().into();
+        }
+        let posted = strategy.accept(document, None, &mut write);
         self.warnings.append(&mut write.warnings);
         posted
     }

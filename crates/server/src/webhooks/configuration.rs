@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use typekube_api::Resource;
 use typekube_api::crd::Scope;
-use typekube_object::LabelSelector;
+use typekube_object::{LabelSelector, MatchCondition};
 
 use super::endpoint::Endpoint;
 use super::{Attempt, Operation};
@@ -24,6 +24,7 @@ pub struct Webhook {
     pub rules: Vec<Rule>,
     pub namespace_selector: LabelSelector,
     pub object_selector: LabelSelector,
+    pub match_conditions: Vec<MatchCondition>,
     pub timeout_seconds: u64,
     #[serde(deserialize_with = "crate::mirror::or_empty")]
     pub admission_review_versions: Vec<String>,

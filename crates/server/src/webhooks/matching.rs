@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use typekube_api::Kind;
-use typekube_object::Status;
+use typekube_object::{Status, field};
 
 use super::configuration::Webhook;
 use super::{Attempt, Operation};
@@ -46,7 +46,25 @@ impl Attempt<'_> {
                     .map_err(Status::internal)?,
             };
         }
-        Ok(Some(Invocation { attempt: self, webhook, version, review }))
+        let is_due = self.meets_conditions(webhook, &review["request"])?;
+        Ok(is_due.then_some(Invocation { attempt: self, webhook, version, review }))
+    }
+
+    /// A condition that is false settles it, even if another ends in an error.
+    fn meets_conditions(&self, webhook: &Webhook, request: &Value) -> Result<bool, Status> {
+        let mut faults = Vec::new();
+        for condition in &webhook.match_conditions {
+            match condition.holds(request) {
+                Ok(true) => {}
+                Ok(false) => return Ok(false),
+                Err(fault) => faults.push(fault),
+            }
+        }
+        if faults.is_empty() || webhook.ignores_failure() {
+            return Ok(faults.is_empty());
+        }
+        let name = request["name"].as_str().unwrap_or_default();
+        Err(Status::forbidden(self.served.resource(), name, field::summary(&faults)))
     }
 
     /// The write's own version if a rule names it, or else the first other that one does.
