@@ -5,8 +5,6 @@
 
 mod class;
 
-use std::fmt::Write;
-
 use regex::{Regex, RegexBuilder};
 
 /// The most times that anything may be repeated, counting the repetitions around it.
@@ -167,11 +165,8 @@ impl<'a> Translator<'a> {
     }
 
     fn literal(&mut self, char: char) {
-        if char.is_alphanumeric() {
-            return self.out.push(char);
-        }
-        // Writing to a string cannot fail.
-        let _ = write!(self.out, r"\x{{{:x}}}", char as u32);
+        self.out.extend(regex_syntax::is_meta_character(char).then_some('\\'));
+        self.out.push(char);
     }
 
     fn copy(&mut self, length: usize) -> &mut Self {

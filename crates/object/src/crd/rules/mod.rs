@@ -23,7 +23,8 @@ pub fn costly_rules(root: &Schema) -> Vec<CostlyRule> {
     Review::of(root, Some(&[]), Path::Root).ledger.costly()
 }
 
-/// `faults` are those of the schema's keywords. With none at all, the schema is unfit to give types.
+/// `faults` are those of the schema's keywords. It is `None` if the schema is not structural or has
+/// a bad default, and then no rule is compiled.
 pub fn check(root: &Schema, faults: Option<&[FieldError]>, path: Path) -> Errors {
     let review = Review::of(root, faults, path);
     [review.malformed, review.unsound, review.ledger.total_faults(path)].concat()
