@@ -81,6 +81,7 @@ fn a_field_that_is_commented_out_keeps_its_markers() {
     let tombstone = "// +optional\n// Old string `json:\"old\"`";
     let code = format!("{tombstone}\n\n// +optional\nA *string `json:\"a\"`\n\n{tombstone}");
     assert!(said("mistakes duplicate-markers", &code).is_empty());
+    assert!(said("mistakes", "//:MinLength=1\n//type Old string\n\n// +optional\n// A string `json:\"a\"`\n\nvar _ = 1\ntype New string").is_empty());
 }
 
 #[test]

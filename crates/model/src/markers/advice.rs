@@ -1,5 +1,7 @@
 //! The mistakes in markers that controller-gen passes over in silence.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashMap;
 use typekube_syntax::ast::DeclarationKind;
 use typekube_syntax::{CommentGroup, Diagnostic, Span};
@@ -48,16 +50,18 @@ pub fn check<'a>(package: &'a Package<'a>, families: &[Family]) -> Vec<Diagnosti
         }
         for &group in &scope.syntax.comments {
             let site = sites.get(&key(group)).copied().unwrap_or(Site::Nowhere);
-            // A field that is commented out, as a tombstone is, keeps its markers.
-            if site == Site::Nowhere && scope.text(group.span).contains("`json:\"") {
-                continue;
-            }
-            diagnostics.extend(
-                marker_lines(scope, group).filter_map(|line| judge(scope, line, site, families)),
-            );
+            // Code that is commented out, as a tombstone is, keeps its markers.
+            let is_tombstone = LazyCell::new(|| is_code(scope.text(group.span)));
+            let faults =
+                marker_lines(scope, group).filter_map(|line| judge(scope, line, site, families));
+            diagnostics.extend(faults.filter(|it| it.rule != "misplaced-marker" || !*is_tombstone));
         }
     }
     diagnostics
+}
+
+fn is_code(comment: &str) -> bool {
+    comment.contains("`json:\"") || comment.contains("//type ")
 }
 
 fn sites_in_types<'a>(package: &'a Package<'a>) -> FxHashMap<(&'a str, Span), Site> {
