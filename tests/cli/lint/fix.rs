@@ -57,3 +57,32 @@ fn an_accepted_finding_is_not_fixed() {
     project.ok("lint --fix");
     assert_eq!(project.read(FILE), before);
 }
+
+#[test]
+fn no_mix_of_markers_and_options_is_fixed_into_another_crd() {
+    let markers = [
+        "optional",
+        "required",
+        "kubebuilder:validation:Optional",
+        "kubebuilder:validation:Required",
+        "k8s:optional",
+        "k8s:required",
+        "default=\"a\"",
+        "kubebuilder:default=a",
+        "kubebuilder:default=b",
+    ];
+    let mut fields = String::new();
+    for (index, option) in
+        (0..3 << markers.len()).zip(["", ",omitempty", ",omitzero"].iter().cycle())
+    {
+        let chosen = markers.iter().enumerate().filter(|(bit, _)| (index / 3) >> bit & 1 == 1);
+        fields += &format!("// F{index} is a field.\n");
+        fields.extend(chosen.map(|(_, marker)| format!("// +{marker}\n")));
+        fields += &format!("F{index} string `json:\"f{index}{option}\"`\n");
+    }
+    let project = project(&fields);
+    let (source, crd) = (project.read(FILE), project.run("crd --max-desc-len 0").stdout);
+    project.run("lint --fix --write-baseline");
+    assert!(project.read(FILE) != source && crd.contains("f1535:"));
+    assert!(project.run("crd --max-desc-len 0").stdout == crd);
+}

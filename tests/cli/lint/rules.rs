@@ -144,9 +144,20 @@ fn a_large_crd_is_shown_with_its_heaviest_parts() {
 
 #[test]
 fn one_refusal_does_not_hide_the_next() {
-    let code = "//:Pattern=`(`\nA string `json:\"a\"`\n// +default=1\nB string `json:\"b\"`";
+    let code = "//:items:Pattern=`(`\nA []string `json:\"a\"`\n// +default=1\nB string `json:\"b\"`\n\
+        //:XValidation:rule=\"self + 1\"\nC string `json:\"c\"`";
     let project = with_rules("mistakes", &code.replace("//:", VALIDATION));
-    assert_eq!(rules_of(&project, ""), ["invalid-pattern", "invalid-default"]);
+    assert_eq!(rules_of(&project, ""), ["invalid-pattern", "invalid-default", "invalid-cel"]);
+}
+
+#[test]
+fn a_costly_rule_names_the_list_that_repeats_it() {
+    let code = "type BedSpec struct {\nCrops []Crop `json:\"crops\"`\n}\n\
+        //:XValidation:rule=\"self.plant.matches('^[a-z]+$')\"\n\
+        type Crop struct {\n//:MaxLength=4000\nPlant string `json:\"plant\"`\n}";
+    let expected = "this rule could cost more than the server allows, as `spec.crops` has no bound \
+        | add `+kubebuilder:validation:MaxItems` to `Crops`";
+    assert_eq!(said("mistakes", code), [expected]);
 }
 
 #[test]

@@ -2,12 +2,17 @@
 
 use std::sync::Arc;
 
-use typekube_api::Schema;
+use rustc_hash::FxHashSet;
+use typekube_api::Origin;
 use typekube_api::crd::Crd;
 use typekube_object::crd::{Objection, review};
 use typekube_syntax::Location;
+use typekube_text::pattern;
 
 use super::subject::Definition;
+
+/// Where the server's paths enter a schema.
+const SCHEMA: &str = "openAPIV3Schema";
 
 /// The part of a CRD that a refusal is about.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,9 +30,6 @@ pub struct Refusal {
     pub objection: Objection,
 }
 
-/// A schema node, and the path of its value, such as `spec.crops[].plant`.
-pub type Step<'s> = (String, &'s Schema);
-
 /// The server reports one sort of fault at a time. To learn of the rest, it is asked again without
 /// the patterns and defaults that it has refused.
 pub fn all(crd: &Crd) -> Vec<Refusal> {
@@ -38,12 +40,13 @@ pub fn all(crd: &Crd) -> Vec<Refusal> {
         if found.is_empty() {
             continue;
         }
+        let refused: FxHashSet<_> = found.iter().map(|it| it.objection.origin.0).collect();
         let mended = mended.get_or_insert_with(|| crd.clone());
         for version in &mut mended.spec.versions {
             Arc::make_mut(&mut version.schema.root).edit_all(&mut |node| match cause {
-                _ if found.iter().all(|it| it.objection.origin.0 != node.origin.0) => {}
-                Cause::Pattern => node.pattern.clear(),
-                _ => node.default = None,
+                Cause::Pattern if pattern::check(&node.pattern).is_err() => node.pattern.clear(),
+                Cause::Default if refused.contains(&node.origin.0) => node.default = None,
+                _ => {}
             });
         }
         refusals = ask(mended);
@@ -66,33 +69,35 @@ impl Refusal {
         Self { cause, objection }
     }
 
-    /// The nodes from the root of a version down to the one at fault; none if it is in no schema.
-    pub fn trail<'s>(&self, crd: &'s Crd) -> Vec<Step<'s>> {
-        let field = &self.objection.error.field;
-        let Some((version, mut rest)) = field.split_once("openAPIV3Schema") else {
-            return Vec::new();
-        };
-        let index = version.split(['[', ']']).nth(1).and_then(|it| it.parse().ok()).unwrap_or(0);
-        let root = crd.spec.versions.get(index).map(|it| (String::new(), &*it.schema.root));
-        let steps = std::iter::successors(root, |(path, node)| {
-            let (key, after) = next_key(rest)?;
-            rest = after;
-            Some(match key {
-                Some(name) => (child_path(path, name), &**node.properties.get(name)?),
-                None => (format!("{path}[]"), &**node.items.as_ref().or(node.values())?),
-            })
-        });
-        steps.collect()
+    /// Whether it is about a version's schema, and not about the rest of the CRD.
+    pub fn is_in_schema(&self) -> bool {
+        self.objection.error.field.contains(SCHEMA)
     }
 
     /// The marker of a rule, or else the last field on the way, as long as that is in our source.
     pub fn locate(&self, definition: &Definition) -> Option<Location> {
-        let trail = self.trail(definition.crd);
-        let fields = trail.iter().rev().filter(|(path, _)| !path.ends_with("[]"));
-        let is_exact = matches!(self.cause, Cause::Rule | Cause::Cost) || trail.is_empty();
-        let exact = is_exact.then_some(self.objection.origin);
-        let mut origins = exact.into_iter().chain(fields.map(|(_, node)| node.origin));
-        origins.find_map(|origin| definition.locate_own(origin))
+        let is_exact = matches!(self.cause, Cause::Rule | Cause::Cost) || !self.is_in_schema();
+        let mut origins = self.way(definition.crd).unwrap_or_default();
+        origins.extend(is_exact.then_some(self.objection.origin));
+        origins.into_iter().rev().find_map(|origin| definition.locate_own(origin))
+    }
+
+    /// The kind, and each field from there down to the node at fault.
+    fn way(&self, crd: &Crd) -> Option<Vec<Origin>> {
+        let (version, mut rest) = self.objection.error.field.split_once(SCHEMA)?;
+        let index = version.split(['[', ']']).nth(1).and_then(|it| it.parse().ok()).unwrap_or(0);
+        let mut node = &crd.spec.versions.get(index)?.schema.root;
+        let mut way = vec![node.origin];
+        while let Some((key, after)) = next_key(rest)
+            && let Some(child) = match key {
+                Some(name) => node.properties.get(name),
+                None => node.items.as_ref().or(node.values()),
+            }
+        {
+            (node, rest) = (child, after);
+            way.extend(key.map(|_| node.origin));
+        }
+        Some(way)
     }
 
     /// What follows the schema node in the server's path, or all of a path outside the schema.
@@ -114,12 +119,8 @@ pub fn markers_above(declaration: &Location, name: &str) -> Vec<Location> {
     found
 }
 
-pub fn child_path(path: &str, name: &str) -> String {
-    if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") }
-}
-
 fn last_keyword(field: &str) -> &str {
-    let mut rest = field.split_once("openAPIV3Schema").map_or(field, |(_, rest)| rest);
+    let mut rest = field.split_once(SCHEMA).map_or(field, |(_, rest)| rest);
     while let Some((_, after)) = next_key(rest) {
         rest = after;
     }

@@ -33,7 +33,7 @@ fn check(definition: &Definition, findings: &mut Findings) {
     for (refusal, at) in definition.refusals(Cause::Other) {
         let (keyword, why) = (refusal.keyword(), refusal.objection.error.body());
         // Two are for `missing-group` and `versions`. A later step often adds the approval.
-        if definition.crd.spec.group.is_empty() && refusal.trail(definition.crd).is_empty()
+        if definition.crd.spec.group.is_empty() && !refusal.is_in_schema()
             || keyword == "spec.versions" && why.contains("storage")
             || keyword.contains("api-approved.kubernetes.io")
         {

@@ -1,5 +1,6 @@
 //! What makes an API differ from what its source says, or makes a cluster refuse it.
 
+mod cel_cost;
 mod conflicting_types;
 mod contradictory_markers;
 mod crd_too_large;
@@ -8,6 +9,7 @@ mod dropped_enum_value;
 mod duplicate_json_name;
 mod enum_drift;
 mod hidden_bound;
+mod invalid_cel;
 mod invalid_crd;
 mod invalid_default;
 mod invalid_marker;
@@ -44,6 +46,8 @@ pub const RULES: &[Rule] = &[
     conflicting_types::RULE,
     invalid_pattern::RULE,
     invalid_default::RULE,
+    invalid_cel::RULE,
+    cel_cost::RULE,
     invalid_crd::RULE,
     pruned_metadata::RULE,
     missing_group::RULE,
