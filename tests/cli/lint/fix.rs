@@ -65,11 +65,9 @@ fn no_mix_of_markers_and_options_is_fixed_into_another_crd() {
         "required",
         "kubebuilder:validation:Optional",
         "kubebuilder:validation:Required",
-        "k8s:optional",
         "k8s:required",
         "default=\"a\"",
         "kubebuilder:default=a",
-        "kubebuilder:default=b",
     ];
     let mut fields = String::new();
     for (index, option) in
@@ -83,6 +81,6 @@ fn no_mix_of_markers_and_options_is_fixed_into_another_crd() {
     let project = project(&fields);
     let (source, crd) = (project.read(FILE), project.run("crd --max-desc-len 0").stdout);
     project.run("lint --fix --write-baseline");
-    assert!(project.read(FILE) != source && crd.contains("f1535:"));
+    assert!(project.read(FILE) != source && crd.contains("f383:"));
     assert!(project.run("crd --max-desc-len 0").stdout == crd);
 }

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use rustc_hash::FxHashMap;
 use typekube_model::FileScope;
 use typekube_syntax::ast::{DeclarationKind, TypeKind};
 use typekube_syntax::{CommentGroup, Diagnostic};
@@ -12,15 +13,16 @@ use super::{Group, Rule};
 const IGNORE: &str = "typekube:ignore";
 const NOLINT: &str = "nolint:";
 
-/// The bytes of one file in which each rule is silent.
-pub struct Silences(Vec<(RangeInclusive<usize>, &'static [Rule])>);
+/// By rule, where each silence of one file starts, in order, and the furthest end so far.
+#[derive(Default)]
+pub struct Silences(FxHashMap<&'static str, Vec<(usize, usize)>>);
 
 impl Silences {
     /// A comment that names no rule, or an unknown one, is an error.
     pub fn of(file: FileScope, errors: &mut Vec<Diagnostic>) -> Self {
         let (source, mut silences) = (&file.syntax.source, Vec::new());
         if !source.text().contains(IGNORE) && !source.text().contains(NOLINT) {
-            return Self(silences);
+            return Self::default();
         }
         let at = |text| file.locate(source.span_of(text).unwrap_or_default());
         for (index, group) in file.syntax.comments.iter().enumerate() {
@@ -41,12 +43,26 @@ impl Silences {
                 }
             }
         }
-        Self(silences)
+        Self::by_rule(silences)
+    }
+
+    fn by_rule(mut silences: Vec<(RangeInclusive<usize>, &'static [Rule])>) -> Self {
+        silences.sort_by_key(|(range, _)| *range.start());
+        let mut by_rule = Self::default();
+        for (range, rules) in silences {
+            for rule in rules {
+                let known = by_rule.0.entry(rule.name).or_default();
+                let furthest = known.last().map_or(0, |&(_, end)| end).max(*range.end());
+                known.push((*range.start(), furthest));
+            }
+        }
+        by_rule
     }
 
     pub fn cover(&self, rule: &str, offset: usize) -> bool {
-        let mut near = self.0.iter().filter(|(range, _)| range.contains(&offset));
-        near.any(|(_, rules)| rules.iter().any(|silent| silent.name == rule))
+        let known = self.0.get(rule).map_or(&[][..], Vec::as_slice);
+        let begun = &known[..known.partition_point(|&(start, _)| start <= offset)];
+        begun.last().is_some_and(|&(_, end)| offset <= end)
     }
 }
 
