@@ -16,8 +16,9 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-func TestServerProtocol(t *testing.T) {
-	client := startServer(t)
+func TestServerProtocol(t *testing.T) { playProtocol(t, startServer(t)) }
+
+func playProtocol(t *testing.T, client Client) {
 	client.Create("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", Read("testdata/server/crds.yaml"))
 	load := conversation.Load[[]conversation.Case]
 	for index, test := range append(load("testdata/server/protocol.yaml"), load("testdata/server/apply.yaml")...) {

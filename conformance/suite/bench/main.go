@@ -45,6 +45,9 @@ func main() {
 	if isChosen("envtest") {
 		missed = !envtest() || missed
 	}
+	if isChosen("scale") {
+		missed = !scale() || missed
+	}
 	if missed {
 		os.Exit(1)
 	}

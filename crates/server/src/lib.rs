@@ -31,4 +31,5 @@ pub use error::Error;
 pub use placeholder::stand_in_for_etcd;
 pub use registry::Given;
 pub use security::Security;
-pub use server::{Foundation, Server};
+pub use server::{Foundation, Server, Storage};
+pub use store::EtcdCluster;

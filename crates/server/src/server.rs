@@ -18,7 +18,7 @@ use crate::credentials::Credentials;
 use crate::data_dir::DataDir;
 use crate::http::{self, State, Tls};
 use crate::registry::Registry;
-use crate::store::Store;
+use crate::store::{EtcdCluster, Store};
 use crate::{Error, Given, Security, explorer};
 
 /// Objects are walked by recursion. This is address space only, until a deep one arrives.
@@ -29,6 +29,16 @@ const ISSUER: &str = "https://kubernetes.default.svc";
 
 /// How long the requests under way get to finish when the server stops.
 const PARTING: Duration = Duration::from_millis(250);
+
+/// Where a server keeps its objects and its credentials.
+pub enum Storage<'a> {
+    /// Nowhere: each run starts empty.
+    Memory,
+    /// In a folder of its own.
+    Folder(&'a Path),
+    /// In an etcd cluster, which other servers may share.
+    Etcd(EtcdCluster),
+}
 
 /// The part of a server that needs no catalog. It mostly waits for the disk, so it can be laid while
 /// the catalog is derived.
@@ -55,22 +65,26 @@ pub struct Server {
 }
 
 impl Foundation {
-    /// Opens the port, and the data folder if there is one. Port 0 is that of the folder's last run
+    /// Opens the port, and the storage. Port 0 is that of a folder's last run
     /// if it is free, so that the last kubeconfig still works, and otherwise any.
-    pub fn lay(address: SocketAddr, data_dir: Option<&Path>) -> Result<Self, Error> {
-        let data_dir = data_dir.map(DataDir::open).transpose()?;
+    pub fn lay(address: SocketAddr, storage: Storage) -> Result<Self, Error> {
+        let data_dir = match storage {
+            Storage::Folder(path) => Some(DataDir::open(path)?),
+            Storage::Memory | Storage::Etcd(_) => None,
+        };
         let last_port =
             data_dir.as_ref().and_then(DataDir::last_port).filter(|_| address.port() == 0);
         let again = last_port.and_then(|port| TcpListener::bind((address.ip(), port)).ok());
         let refused = |cause| Error::failed("listen on", address, cause);
         let listener = again.map_or_else(|| TcpListener::bind(address), Ok).map_err(refused)?;
         let address = listener.local_addr().map_err(refused)?;
-        let (credentials, store) = match &data_dir {
-            Some(folder) => {
+        let (credentials, store) = match (&data_dir, storage) {
+            (Some(folder), _) => {
                 folder.remember_port(address.port());
                 (folder.credentials()?, Store::embedded(&folder.store_file())?)
             }
-            None => (Credentials::generate()?, Store::in_memory()),
+            (None, Storage::Etcd(cluster)) => Store::in_etcd(cluster)?,
+            (None, _) => (Credentials::generate()?, Store::in_memory()),
         };
         let tls = Tls::new(&credentials.server(address.ip())?, &credentials.authority.certificate)?;
         let authenticator = Authenticator {
@@ -167,6 +181,8 @@ impl Server {
         let Self { runtime, state, tls, listener, .. } = self;
         runtime.block_on(async {
             let accepting = tokio::spawn(http::accept(listener, tls, Arc::clone(&state)));
+            let follower = Arc::clone(&state);
+            tokio::spawn(async move { follower.registry.follow_others().await });
             ending.await;
             accepting.abort();
             state.stopping.send_replace(true);

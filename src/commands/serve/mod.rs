@@ -1,13 +1,14 @@
 //! `typekube serve`: a live API server for the kinds.
 
 mod definitions;
+mod etcd;
 
 use std::io::Write;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::{Path, PathBuf};
 use std::{io, thread};
 
-use typekube_server::{Foundation, make_private_folder};
+use typekube_server::{Foundation, Storage, make_private_folder};
 use typekube_syntax::{Diagnostic, Severity};
 
 use super::api::{self, Served};
@@ -43,19 +44,26 @@ pub struct Args {
     /// Keep nothing on disk but the kubeconfig
     #[arg(long, conflicts_with = "data_dir")]
     memory: bool,
+
+    #[command(flatten)]
+    etcd: etcd::Args,
 }
 
 impl Args {
     pub fn run(self, report: &mut Report) -> Outcome {
         refuse_own_kubeconfig(&self.kubeconfig_out)?;
-        let data_dir = (!self.memory).then_some(self.data_dir.as_path());
+        let (data_dir, storage) = match self.etcd.cluster()? {
+            Some(cluster) => (None, Storage::Etcd(cluster)),
+            None if self.memory => (None, Storage::Memory),
+            None => (Some(&*self.data_dir), Storage::Folder(&self.data_dir)),
+        };
         if data_dir.into_iter().chain([&*self.kubeconfig_out]).any(|path| path.starts_with(FOLDER))
         {
             let folder = Path::new(FOLDER);
             make_private_folder(folder).map_err(|cause| Diagnostic::io("make", folder, &cause))?;
         }
         let (foundation, served) = thread::scope(|scope| {
-            let laying = scope.spawn(|| Foundation::lay(self.listen, data_dir));
+            let laying = scope.spawn(|| Foundation::lay(self.listen, storage));
             let served = self.api.load_served(report);
             (laying.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), served)
         });

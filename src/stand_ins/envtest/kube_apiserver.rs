@@ -3,7 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::Path;
 
-use typekube_server::{Foundation, Identity, Mode, Security, User};
+use typekube_server::{Foundation, Identity, Mode, Security, Storage, User};
 use typekube_syntax::Diagnostic;
 
 use super::flags::{self, Flags};
@@ -56,7 +56,8 @@ impl Args {
         report.extend(flags.warnings("kube-apiserver"));
 
         // With the port open, a poll waits for its answer and not for the next poll.
-        let foundation = Foundation::lay(address, None).and_then(|laid| laid.secure(security));
+        let foundation =
+            Foundation::lay(address, Storage::Memory).and_then(|laid| laid.secure(security));
         let foundation = foundation.map_err(fatal)?;
         let Served { catalog, release } = api::load_built_in(report)?;
         let server = foundation.serve(catalog, release).map_err(fatal)?;

@@ -38,6 +38,22 @@ fn the_data_is_refused_to_a_second_process_and_to_an_older_one() {
 }
 
 #[test]
+fn flags_for_etcd_that_make_no_sense_are_refused() {
+    let project = garden();
+    project.write("ca.crt", "not a certificate");
+    for (flags, complaint) in [
+        ("--etcd 127.0.0.1:2379", "expected http://HOST:PORT"),
+        ("--etcd http://127.0.0.1:2379 --memory", "cannot be used with"),
+        ("--etcd-cafile ca.crt", "--etcd <"),
+        ("--etcd https://127.0.0.1:2379 --etcd-certfile ca.crt", "--etcd-keyfile"),
+        ("--etcd http://127.0.0.1:2379 --etcd-cafile ca.crt", "without the TLS"),
+        ("--etcd https://127.0.0.1:2379 --etcd-cafile ca.crt", "ca.crt is not in PEM"),
+    ] {
+        project.run(&format!("serve {flags}")).says(2, &[complaint]);
+    }
+}
+
+#[test]
 fn a_crd_file_means_what_it_would_to_kubectl() {
     let project = garden();
     let deep = "{type: object, properties: {a: ".repeat(40) + "{type: string}" + &"}}".repeat(40);

@@ -2,6 +2,7 @@
 
 mod connection;
 pub mod connector;
+mod currency;
 mod gate;
 pub mod media;
 pub mod query;
@@ -46,13 +47,21 @@ async fn answer(
     if let Some(file) = explorer::file_at(path) {
         return explorer::answer(file, request.method(), request.headers());
     }
+    let caught_up = match currency::needs_latest(&state, &request) {
+        true => state.registry.catch_up().await,
+        false => Ok(()),
+    };
     let api = state.registry.api();
     let user = gate::pass(&state, &api, certificate, &request)?;
-    if matches!(path.trim_end_matches('/'), "/healthz" | "/livez" | "/readyz") {
-        return Ok(reply::text("ok"));
+    if currency::is_health_check(path) {
+        return currency::health(&state, path);
     }
     match discovery::Topic::of(path) {
         Some(topic) => discovery::answer(&state, api, topic, request.into_parts().0).await,
-        None => verbs::answer(state, api, &user, request).await,
+        // Discovery would rather be late than fail, and objects would not.
+        None => {
+            caught_up?;
+            verbs::answer(state, api, &user, request).await
+        }
     }
 }

@@ -5,6 +5,7 @@ mod definitions;
 mod delete;
 mod deletion;
 pub mod namespaces;
+mod sharing;
 pub mod standard;
 mod write;
 
@@ -20,6 +21,7 @@ pub use definitions::Given;
 pub use delete::Deleted;
 pub use deletion::{DeleteOptions, Preconditions};
 
+use self::sharing::Followed;
 use crate::access::{Authorizer, Mode};
 use crate::api::{Api, Served};
 use crate::store::{Key, Record, Refusal, Revision, Store, Write};
@@ -38,6 +40,7 @@ pub struct Registry {
     allocating: Mutex<()>,
     /// Held from reading a CRD until the API shows it, so that the last reader has the last word.
     redefining: parking_lot::Mutex<()>,
+    followed: Followed,
 }
 
 /// What a write says beside its object.
@@ -69,6 +72,7 @@ impl Registry {
         Self {
             authorizer: Authorizer::new(&store.cache, mode),
             webhooks: Webhooks::new(&store.cache),
+            followed: Followed::new(&store.cache),
             store,
             api,
             creating: RwLock::default(),
@@ -94,11 +98,24 @@ impl Registry {
 
     /// Gives the write's revision, or `None` if another write came first.
     async fn commit(&self, write: Write) -> Result<Option<Revision>, Status> {
-        let Key { resource, path } = write.key.clone();
-        let revision = match self.store.backend.commit(write).await {
+        self.commit_among_peers(write, None).await
+    }
+
+    /// The same for a write that may rest on the resource's other objects, as they were at a revision.
+    async fn commit_among_peers(
+        &self,
+        write: Write,
+        seen: Option<Revision>,
+    ) -> Result<Option<Revision>, Status> {
+        let (Key { resource, path }, backend) = (write.key.clone(), &self.store.backend);
+        let outcome = match seen {
+            Some(seen) => backend.commit_among_peers(write, seen),
+            None => backend.commit(write),
+        };
+        let revision = match outcome.await {
             Ok(revision) => revision,
             Err(Refusal::Stale) => return Ok(None),
-            Err(Refusal::Failed(cause)) => return Err(Status::internal(cause)),
+            Err(refusal) => return Err(refusal.into()),
         };
         if &*resource == definitions::COLLECTION {
             self.redefine(&path)?;

@@ -22,7 +22,13 @@ impl Registry {
             let object =
                 json!({ "apiVersion": "v1", "kind": "Namespace", "metadata": { "name": name } });
             let manager = Some(Manager { name: "kube-apiserver", operation: Operation::Update });
-            self.create(served, object.into(), &mut Intent { manager, ..Intent::default() }).await
+            self.create(served, object.into(), &mut Intent { manager, ..Intent::default() })
+                .await
+                .map(drop)
+                .or_else(|status| {
+                    // Another server on the same etcd may be starting too.
+                    if status.reason == Reason::AlreadyExists { Ok(()) } else { Err(status) }
+                })
         };
         let names = IMMORTAL.into_iter().chain([NODE_LEASES]);
         try_join_all(names.filter(|name| self.get(served, "", name).is_err()).map(create)).await?;

@@ -10,7 +10,7 @@ use typekube_object::{Document, Operation, Reason, Status};
 use super::{Intent, Object, Registry, definitions, deletion, metadata};
 use crate::api::Served;
 use crate::encoded::Encoded;
-use crate::store::{FIRST_REVISION, Key, Record, Write};
+use crate::store::{FIRST_REVISION, Key, Record, Refusal, Revision, Write};
 use crate::webhooks;
 
 /// How many generated names may turn out to be taken.
@@ -25,12 +25,15 @@ impl Registry {
         document: Document,
         intent: &mut Intent<'_>,
     ) -> Result<Object, Status> {
-        if metadata(&document.value, "name").is_empty() {
-            for _ in 1..NAME_ATTEMPTS {
-                match self.try_create(served, document.clone(), intent).await {
-                    Err(status) if status.reason == Reason::AlreadyExists => {}
-                    outcome => return outcome,
+        let is_generated = metadata(&document.value, "name").is_empty();
+        let mut spare_names = if is_generated { NAME_ATTEMPTS - 1 } else { 0 };
+        while spare_names > 0 || allocates(served) {
+            match self.try_create(served, document.clone(), intent).await {
+                Err(status) if status.reason == Reason::AlreadyExists && spare_names > 0 => {
+                    spare_names -= 1
                 }
+                Err(status) if status == Refusal::Stale.into() => {}
+                outcome => return outcome,
             }
         }
         self.try_create(served, document, intent).await
@@ -55,7 +58,7 @@ impl Registry {
             check_open()?;
             object = Box::pin(admission.mutate(object, &Value::Null, &mut intent.warnings)).await?;
         }
-        let _allocating = self.allocation_turn(served).await;
+        let (_allocating, seen) = self.allocation_turn(served).await.unzip();
         let completed = self.complete(served, object, None, intent);
         if let (Some(admission), Ok(object)) = (&admission, &completed) {
             Box::pin(admission.validate(object, &Value::Null, &mut intent.warnings)).await?;
@@ -83,9 +86,12 @@ impl Registry {
             return Ok(Object::Loose(served.rehearse(object, cache).await?));
         }
         let object = fit(served.encode_for_storage(object, None, cache).await?, 0, intent)?;
-        let revision =
-            self.commit(Write { key, expected, object: Some(Arc::clone(&object)) }).await?;
-        Ok(Object::Stored(Record { revision: revision.ok_or_else(taken)?, object }))
+        let write = Write { key, expected, object: Some(Arc::clone(&object)) };
+        match self.commit_among_peers(write, seen).await? {
+            Some(revision) => Ok(Object::Stored(Record { revision, object })),
+            None if seen.is_some() => Err(Refusal::Stale.into()),
+            None => Err(taken()),
+        }
     }
 
     /// Replaces an object, or its subresource, by what `propose` makes of the current one. It is
@@ -108,7 +114,7 @@ impl Registry {
                 let old = scale.as_ref().unwrap_or(&old);
                 new = Box::pin(admission.mutate(new, old, &mut intent.warnings)).await?;
             }
-            let _allocating = self.allocation_turn(served).await;
+            let (_allocating, seen) = self.allocation_turn(served).await.unzip();
             let new = self.complete(served, new, Some(&old), intent)?;
             if let Some(admission) = &admission {
                 let scales = is_scale.then(|| [&new, &old].map(|one| strategy.scale_to_patch(one)));
@@ -135,7 +141,7 @@ impl Registry {
                 }
                 let object = fit(object, record.object.bytes().len(), intent)?;
                 let write = Write { key, expected, object: Some(Arc::clone(&object)) };
-                if let Some(revision) = self.commit(write).await? {
+                if let Some(revision) = self.commit_among_peers(write, seen).await? {
                     return Ok(Some(Object::Stored(Record { revision, object })));
                 }
             }
@@ -216,12 +222,18 @@ impl Registry {
         outcome
     }
 
-    async fn allocation_turn(&self, served: &Served) -> Option<MutexGuard<'_, ()>> {
-        match &*served.collection {
-            "services" | definitions::COLLECTION => Some(self.allocating.lock().await),
-            _ => None,
-        }
+    /// The turn among this server's writes, and the revision up to which it knows those of others.
+    async fn allocation_turn(&self, served: &Served) -> Option<(MutexGuard<'_, ()>, Revision)> {
+        let turn = allocates(served).then(|| self.allocating.lock())?.await;
+        let seen = self.store.cache.revision();
+        self.follow_definitions();
+        Some((turn, seen))
     }
+}
+
+/// Whether its objects take what the others have left free: addresses, ports or names.
+fn allocates(served: &Served) -> bool {
+    matches!(&*served.collection, "services" | definitions::COLLECTION)
 }
 
 /// One that is too large already may still shrink, as when it loses a finalizer. Any but an apply

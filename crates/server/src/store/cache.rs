@@ -20,12 +20,12 @@ const HISTORY_BYTES: usize = 32 << 20;
 const BATCH: usize = 256;
 
 pub struct Cache {
-    /// The revision at the start, before which no history is known.
-    origin: Revision,
     state: RwLock<State>,
 }
 
 struct State {
+    /// The revision at which the objects were loaded, before which no history is known.
+    origin: Revision,
     revision: Revision,
     collections: HashMap<Arc<str>, Collection>,
 }
@@ -67,7 +67,7 @@ impl Cache {
         for (key, record) in records {
             collections.entry(key.resource).or_default().records.insert(key.path, record);
         }
-        Self { origin: revision, state: RwLock::new(State { revision, collections }) }
+        Self { state: RwLock::new(State { origin: revision, revision, collections }) }
     }
 
     /// The revision of the last write.
@@ -100,7 +100,7 @@ impl Cache {
         let state = self.state.read();
         let revision = at.unwrap_or(state.revision);
         let collection = state.collections.get(resource);
-        self.check_reach(collection, revision)?;
+        state.check_reach(collection, revision)?;
         let mut records = collection.into_iter().flat_map(|found| found.as_of(revision, span));
         let owned = |(path, record): (&Arc<str>, &Record)| (Arc::clone(path), record.clone());
         let first = records.by_ref().take(limit).map(owned).collect();
@@ -115,10 +115,11 @@ impl Cache {
     ) -> Result<(Vec<Change>, Revision), Expired> {
         let state = self.state.read();
         let collection = state.collections.get(resource);
-        self.check_reach(collection, after)?;
-        let changes = collection.into_iter().flat_map(|found| found.since(after));
-        let changes: Vec<_> = changes.take(BATCH).cloned().collect();
-        let reached = changes.get(BATCH - 1).map_or(state.revision, |last| last.revision);
+        state.check_reach(collection, after)?;
+        let later = || collection.into_iter().flat_map(|found| found.since(after));
+        // In etcd, changes can share a revision.
+        let reached = later().nth(BATCH - 1).map_or(state.revision, |last| last.revision);
+        let changes = later().take_while(|change| change.revision <= reached).cloned().collect();
         Ok((changes, reached.max(after)))
     }
 
@@ -131,7 +132,10 @@ impl Cache {
     pub fn presume(&self, key: Key, object: Arc<Encoded>) {
         let mut state = self.state.write();
         let records = &mut state.collections.entry(key.resource).or_default().records;
-        records.insert(key.path, Record { revision: FIRST_REVISION, object });
+        // Another server may just have stored one.
+        if records.get(&key.path).is_none_or(Record::is_presumed) {
+            records.insert(key.path, Record { revision: FIRST_REVISION, object });
+        }
     }
 
     /// Shows writes that a backend has kept, in the order of their revisions.
@@ -149,6 +153,27 @@ impl Cache {
         }
     }
 
+    /// Notes that no object has changed up to a revision.
+    pub(super) fn advance(&self, revision: Revision) {
+        self.state.write().revision = revision;
+    }
+
+    /// Shows the objects of a later revision. The changes between are unknown, so every watch expires.
+    pub(super) fn replace(&self, revision: Revision, records: Vec<(Key, Record)>) {
+        let mut state = self.state.write();
+        (state.origin, state.revision) = (revision, revision);
+        for collection in state.collections.values_mut() {
+            collection.records.retain(|_, record| record.is_presumed());
+            (collection.history, collection.history_bytes) = (VecDeque::new(), 0);
+            collection.changed.send_replace(());
+        }
+        for (key, record) in records {
+            state.collections.entry(key.resource).or_default().records.insert(key.path, record);
+        }
+    }
+}
+
+impl State {
     fn check_reach(&self, collection: Option<&Collection>, to: Revision) -> Result<(), Expired> {
         let oldest = collection.map_or(0, |found| found.forgotten).max(self.origin);
         if to < oldest { Err(Expired { oldest }) } else { Ok(()) }

@@ -2,18 +2,23 @@
 
 mod cache;
 mod embedded;
+mod etcd;
 mod memory;
 #[cfg(test)]
 mod tests;
 
+use std::future::ready;
 use std::path::Path;
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
+use typekube_object::{Details, Reason, Status};
 
 pub use cache::{Cache, Expired, Page, Span};
+pub use etcd::EtcdCluster;
 
 use crate::Error;
+use crate::credentials::Credentials;
 use crate::encoded::Encoded;
 
 /// The number of a write. One counter covers all resources, and clients see it as resourceVersion.
@@ -63,12 +68,43 @@ pub enum Refusal {
     Stale,
     /// The backend could not keep it.
     Failed(String),
+    /// The backend takes no object of that size.
+    TooLarge(String),
+    /// The backend is away. The write has not taken place, and may be sent again.
+    Unavailable(String),
+    /// The backend went away during the write, which may have taken place all the same.
+    InDoubt(String),
 }
 
 /// What keeps the objects.
 pub trait Backend: Send + Sync {
     /// Ends when the write is as safe as this backend can make it, and the cache shows it.
     fn commit(&self, write: Write) -> BoxFuture<'_, Result<Revision, Refusal>>;
+
+    /// The same for a write that has picked what its resource's other objects left free, as they
+    /// were at a revision. It is stale if another server has written one of them since.
+    fn commit_among_peers(
+        &self,
+        write: Write,
+        _: Revision,
+    ) -> BoxFuture<'_, Result<Revision, Refusal>> {
+        self.commit(write)
+    }
+
+    /// Whether other servers may write to it.
+    fn is_shared(&self) -> bool {
+        false
+    }
+
+    /// Ends when the cache shows every write that any server has answered.
+    fn catch_up(&self) -> BoxFuture<'_, Result<(), Refusal>> {
+        Box::pin(ready(Ok(())))
+    }
+
+    /// Why it is away, if it is.
+    fn outage(&self) -> Option<String> {
+        None
+    }
 
     /// Finishes the writes under way and refuses later ones.
     fn close(&self) {}
@@ -90,6 +126,39 @@ impl Store {
     /// One in a file, which is made if it is missing.
     pub fn embedded(file: &Path) -> Result<Self, Error> {
         embedded::open(file).map_err(|cause| Error::failed("open", file.display(), cause))
+    }
+
+    /// The credentials that all servers on an etcd cluster share, and the store there.
+    pub fn in_etcd(cluster: EtcdCluster) -> Result<(Credentials, Self), Error> {
+        etcd::open(cluster)
+    }
+}
+
+impl From<Refusal> for Status {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Stale => Self::new(Reason::Conflict, "another write came first"),
+            Refusal::Failed(cause) => Self::internal(cause),
+            Refusal::TooLarge(cause) => Self::new(
+                Reason::RequestEntityTooLarge,
+                format_args!("Request entity too large: {cause}"),
+            ),
+            Refusal::Unavailable(cause) => {
+                Self::new(Reason::ServiceUnavailable, format_args!("etcd is unavailable: {cause}"))
+                    .with(Details { retry_after_seconds: Some(1), ..Details::default() })
+            }
+            // With a time to retry after, client-go would repeat the write unasked.
+            Refusal::InDoubt(cause) => Self::new(
+                Reason::Timeout,
+                format_args!("Timeout: etcd did not say whether the write took place: {cause}"),
+            ),
+        }
+    }
+}
+
+impl Record {
+    fn is_presumed(&self) -> bool {
+        self.revision == FIRST_REVISION
     }
 }
 

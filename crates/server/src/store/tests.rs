@@ -74,6 +74,30 @@ async fn a_reader_that_falls_behind_the_history_has_expired() {
 }
 
 #[tokio::test]
+async fn a_reload_keeps_what_is_presumed_and_expires_every_reader() {
+    let store = Store::in_memory();
+    store.cache.presume(key("given"), Encoded::from_bytes(b"0"));
+    let last = write(&store, "gone", Some("1")).await.unwrap();
+    let record = Record { revision: 7, object: Encoded::from_bytes(b"2") };
+    store.cache.replace(9, vec![(key("new"), record)]);
+    assert_eq!(listed(&store, Span::default(), None), ["given=0", "new=2"]);
+    assert_eq!(store.cache.changes("beds", last).err(), Some(Expired { oldest: 9 }));
+}
+
+#[test]
+fn changes_of_one_revision_are_read_together() {
+    let cache = Cache::new(FIRST_REVISION, []);
+    let object = Some(Encoded::from_bytes(b""));
+    let write = |number: usize| Write {
+        key: key(&number.to_string()),
+        expected: None,
+        object: object.clone(),
+    };
+    cache.apply((0..1000).map(|number| (2, write(number))));
+    assert_eq!(cache.changes("beds", FIRST_REVISION).unwrap().0.len(), 1000);
+}
+
+#[tokio::test]
 async fn objects_and_the_revision_of_a_removal_outlast_the_process() {
     let folder = tempfile::tempdir().unwrap();
     let open = || Store::embedded(&folder.path().join("store")).unwrap();
