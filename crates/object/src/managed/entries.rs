@@ -146,22 +146,24 @@ pub fn cap_updaters(entries: &mut Vec<Entry>) {
         return;
     }
     entries.sort_by_cached_key(|entry| (entry.time.clone(), entry.sort_key()));
-    // The index of each version's oldest updater.
-    let mut oldest = Vec::<usize>::new();
+    // For each version, where its updaters are merged: at the oldest, unless some have been before.
+    let mut homes = Vec::<usize>::new();
     for index in 0..entries.len() {
         if excess == 0 || entries[index].is_applied {
             continue;
         }
         let Entry { api_version, time, .. } = &entries[index];
-        let Some(&first) = oldest.iter().find(|&&first| entries[first].api_version == *api_version)
-        else {
-            oldest.push(index);
-            continue;
-        };
         let (manager, api_version, time) =
             (MERGED_UPDATERS.to_owned(), api_version.clone(), time.clone());
         let mut merged = Entry { manager, api_version, time, ..Entry::default() };
-        let home = entries.iter().position(|entry| entry.is_same_manager(&merged)).unwrap_or(first);
+        let Some(&home) =
+            homes.iter().find(|&&home| entries[home].api_version == merged.api_version)
+        else {
+            homes.push(
+                entries.iter().position(|entry| entry.is_same_manager(&merged)).unwrap_or(index),
+            );
+            continue;
+        };
         for part in [home, index] {
             merged.fields.add(std::mem::take(&mut entries[part].fields));
         }

@@ -1,5 +1,5 @@
 //! Sets of fields, kept as the very JSON of `fieldsV1`. So a write neither parses nor prints the
-//! sets that it leaves alone, and an operation costs what its second operand does.
+//! sets that it leaves alone, and an operation costs what its smaller operand does.
 
 use serde_json::{Map, Value};
 
@@ -89,11 +89,17 @@ impl FieldSet {
 
     /// Removes the other's members, and not what lies below them.
     pub fn subtract(&mut self, other: Branch) {
-        for (step, theirs) in other.steps() {
-            self.edit(step, |is_member, below| {
-                below.subtract(theirs);
-                is_member && !theirs.is_member()
+        let cut = |theirs: Branch, is_member: bool, below: &mut Self| {
+            below.subtract(theirs);
+            is_member && !theirs.is_member()
+        };
+        if self.0.len() < other.0.len() {
+            return self.edit_each(|step, is_member, below| {
+                other.get(step).map_or(is_member, |theirs| cut(theirs, is_member, below))
             });
+        }
+        for (step, theirs) in other.steps() {
+            self.edit(step, |is_member, below| cut(theirs, is_member, below));
         }
     }
 
@@ -131,6 +137,9 @@ impl<'a> Branch<'a> {
 
     /// The members below both.
     pub fn intersection(self, other: Branch) -> FieldSet {
+        if self.0.len() < other.0.len() {
+            return other.intersection(self);
+        }
         let mut both = FieldSet::default();
         for (step, theirs) in other.steps() {
             if let Some(ours) = self.get(step) {
