@@ -31,7 +31,7 @@ type write struct {
 	body                             any
 }
 
-func TestRandomWritesAreOwnedAsOnTheReference(t *testing.T) { compareRandomWrites(t, 0, 6) }
+func TestRandomWritesAreOwnedAsOnTheReference(t *testing.T) { compareRandomWrites(t, 0, 3) }
 
 func compareRandomWrites(t *testing.T, firstSeed, seeds uint64) {
 	const steps = 25

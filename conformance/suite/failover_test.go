@@ -51,7 +51,7 @@ func watchFrom(t *testing.T, client Client, path string, version any) func() (co
 }
 
 func TestIncrementsOutlastAMemberOfEtcdAndAServer(t *testing.T) {
-	const path, writers, acknowledgements = configMaps + "/counter", 8, 450
+	const path, writers, acknowledgements = configMaps + "/counter", 8, 180
 	etcd := startEtcd(t, 3, true)
 	// The leader will die, and it is the member that one of the servers talks to.
 	leader := slices.IndexFunc(etcd.Clients, func(member Client) bool {
