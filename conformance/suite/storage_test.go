@@ -157,6 +157,13 @@ func TestServerOutlastsABadLinkToEtcd(t *testing.T) {
 		expect(t, "ERROR Expired")
 		equalText(t, "the list", far.Get(configMaps), near.Get(configMaps))
 	})
+	t.Run("an etcd that has lost its data is not followed", func(t *testing.T) {
+		relay.Divert(startEtcd(t, 1, false).URLs()[0])
+		relay.Cut(false)
+		far.Await("/readyz asks for a restart", func() bool {
+			return strings.Contains(Must(far.Send(http.MethodGet, "/readyz", "")).Body, "restart typekube")
+		})
+	})
 }
 
 func startEtcd(t *testing.T, size int, isSecure bool) *EtcdCluster {

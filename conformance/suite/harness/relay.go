@@ -13,6 +13,7 @@ type Relay struct {
 	URL      string
 	listener net.Listener
 	lock     sync.Mutex
+	target   string
 	clients  []net.Conn
 	isCut    bool
 	marker   []byte
@@ -22,14 +23,14 @@ type Relay struct {
 // StartRelay passes connections on to an http:// URL. The caller has to stop it.
 func StartRelay(url string) *Relay {
 	listener := Must(net.Listen("tcp", "127.0.0.1:0"))
-	relay := &Relay{URL: "http://" + listener.Addr().String(), listener: listener}
+	relay := &Relay{URL: "http://" + listener.Addr().String(), listener: listener, target: url}
 	go func() {
 		for {
 			client, err := listener.Accept()
 			if err != nil {
 				return
 			}
-			go relay.pass(client, strings.TrimPrefix(url, "http://"))
+			go relay.pass(client)
 		}
 	}()
 	return relay
@@ -43,6 +44,13 @@ func (relay *Relay) Cut(isCut bool) {
 		client.Close()
 	}
 	relay.clients, relay.isCut = nil, isCut
+}
+
+// Divert passes later connections on to another URL.
+func (relay *Relay) Divert(url string) {
+	relay.lock.Lock()
+	defer relay.lock.Unlock()
+	relay.target = url
 }
 
 // Catch stops passing on the next connection that sends a text. Once caught has called hangUp the
@@ -59,11 +67,11 @@ func (relay *Relay) Stop() {
 	relay.Cut(true)
 }
 
-func (relay *Relay) pass(client net.Conn, address string) {
+func (relay *Relay) pass(client net.Conn) {
 	defer client.Close()
 	relay.lock.Lock()
 	relay.clients = append(relay.clients, client)
-	isCut := relay.isCut
+	isCut, address := relay.isCut, strings.TrimPrefix(relay.target, "http://")
 	relay.lock.Unlock()
 	if isCut {
 		return

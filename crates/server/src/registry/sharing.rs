@@ -11,7 +11,10 @@ use super::{Registry, definitions};
 use crate::store::{Cache, Revision};
 
 /// The CRDs as they were when the API was last brought in line with them.
-pub(super) struct Followed(Mutex<(Receiver<()>, BTreeMap<Arc<str>, Revision>)>);
+pub(super) struct Followed(Mutex<(Receiver<()>, Revisions)>);
+
+/// By name.
+type Revisions = BTreeMap<Arc<str>, Revision>;
 
 impl Followed {
     pub(super) fn new(cache: &Cache) -> Self {
@@ -20,7 +23,7 @@ impl Followed {
     }
 }
 
-fn revisions(cache: &Cache) -> BTreeMap<Arc<str>, Revision> {
+fn revisions(cache: &Cache) -> Revisions {
     let records = cache.all(definitions::COLLECTION, "").records;
     records.into_iter().map(|(name, record)| (name, record.revision)).collect()
 }

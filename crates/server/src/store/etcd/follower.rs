@@ -31,7 +31,7 @@ pub struct Follower {
 impl Follower {
     pub async fn run(mut self, urls: impl Iterator<Item = &String>, connector: &Connector) {
         for url in urls {
-            let Err(failure) = self.follow(Member::new(url, connector)).await;
+            let Err(failure) = self.follow(Member::new(url, connector).into()).await;
             self.shared.link.send_modify(|link| {
                 let since =
                     if let Link::Down { since, .. } = link { *since } else { Instant::now() };
@@ -41,7 +41,7 @@ impl Follower {
         }
     }
 
-    async fn follow(&mut self, member: Member) -> Result<Infallible, Failure> {
+    async fn follow(&mut self, member: Arc<Member>) -> Result<Infallible, Failure> {
         match load::entry(&member, HEAD, self.shared.cache.revision()).await {
             Ok(head) if head == self.head => {}
             Err(failure) if failure.is_compacted() => self.start_over(&member).await?,
@@ -53,7 +53,7 @@ impl Follower {
             Watch { create: WatchedRange { key: ROOT.into(), end: end_of(ROOT), first_revision } };
         let events = timeout(ATTEMPT, member.open(&watch)).await.map_err(Failure::new)??;
         let shared = Arc::clone(&self.shared);
-        shared.link.send_replace(Link::Up(member.clone()));
+        shared.link.send_replace(Link::Up(Arc::clone(&member)));
         tokio::select! {
             failure = self.apply_all(events) => failure,
             failure = check_pulse(&shared, &member) => failure,

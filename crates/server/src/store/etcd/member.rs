@@ -20,8 +20,7 @@ use crate::http::connector::Connector;
 /// A byte that says whether a message is compressed, and four for its length.
 const PREFIX: usize = 5;
 
-/// All clones share one connection.
-#[derive(Clone)]
+/// All its calls share one connection.
 pub struct Member {
     url: String,
     client: Client<Connector, Full<Bytes>>,

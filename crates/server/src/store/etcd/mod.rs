@@ -58,7 +58,7 @@ struct Shared {
 type Id = [u8; 16];
 
 enum Link {
-    Up(Member),
+    Up(Arc<Member>),
     Down { since: Instant, why: String },
 }
 
@@ -181,11 +181,11 @@ impl Shared {
         }
     }
 
-    async fn member(&self, deadline: Instant) -> Result<Member, Failure> {
+    async fn member(&self, deadline: Instant) -> Result<Arc<Member>, Failure> {
         let mut link = self.link.subscribe();
         loop {
             let (since, why) = match &*link.borrow_and_update() {
-                Link::Up(member) => return Ok(member.clone()),
+                Link::Up(member) => return Ok(Arc::clone(member)),
                 Link::Down { since, why } => (*since, why.clone()),
             };
             let waiting = timeout_at(deadline.min(since + PATIENCE), link.changed());
