@@ -7,6 +7,7 @@ mod output;
 mod report;
 mod stand_ins;
 mod threads;
+mod watch;
 
 use std::process::ExitCode;
 

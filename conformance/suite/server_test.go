@@ -56,7 +56,9 @@ func TestServerAnswersAsTheReference(t *testing.T) {
 	t.Logf("%d requests", count)
 }
 
+// startServer returns one that, like the reference, has no controllers.
 func startServer(t *testing.T) Client {
+	t.Setenv("TYPEKUBE_GC", "0")
 	server := StartServer(t.TempDir(), Corpus("kubernetes-1.34"), "k8s.io/api/core/v1")
 	t.Cleanup(server.Stop)
 	return server.Client

@@ -74,7 +74,22 @@ impl Args {
     pub fn load_served(&self, report: &mut Report) -> Result<Served, Vec<Diagnostic>> {
         let loader = Stock::prepare(Loader::new(&super::here()?, Some(TAGS)));
         let loader = Box::leak(Box::new(loader));
-        let model = super::model(loader);
+        self.served(loader, super::model(loader), report)
+    }
+
+    /// The same in a process that goes on, and so has to free the source.
+    pub fn reload_served(&self, report: &mut Report) -> Result<Catalog, Vec<Diagnostic>> {
+        let loader = Stock::prepare(Loader::new(&super::here()?, Some(TAGS)));
+        let model = Model::new(&loader);
+        self.served(&loader, &model, report).map(|served| served.catalog)
+    }
+
+    fn served<'a>(
+        &self,
+        loader: &'a Loader,
+        model: &'a Model<'a>,
+        report: &mut Report,
+    ) -> Result<Served, Vec<Diagnostic>> {
         let matches = match self.patterns == [DEFAULT_PATTERN] {
             // Outside a module it could be a home folder, with any amount of Go below it.
             true if !loader.is_in_module()? => Vec::new(),

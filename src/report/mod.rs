@@ -50,6 +50,11 @@ impl Report {
         Self { allowed, is_strict, format, ..Self::default() }
     }
 
+    /// An empty one with the same settings, for another run in the same process.
+    pub fn afresh(&self) -> Self {
+        Self { is_result: self.is_result, ..Self::new(self.is_strict, self.format) }
+    }
+
     /// For a command whose findings are its result: the formats for programs go to standard output.
     pub fn make_result(&mut self) {
         self.is_result = true;

@@ -58,6 +58,10 @@ impl Api {
         namesakes.filter(|other| other.collection == served.collection)
     }
 
+    pub fn all_served(&self) -> impl Iterator<Item = &Arc<Served>> {
+        self.served.values()
+    }
+
     /// Whether a resource is served just as it was by an earlier API.
     pub fn still_serves(&self, served: &Arc<Served>) -> bool {
         self.served(&path_of(served.resource())).is_some_and(|current| Arc::ptr_eq(current, served))

@@ -7,19 +7,18 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::Value;
 use tokio::runtime::{self, Runtime};
 use tokio::sync::watch;
 use typekube_api::{Catalog, Release};
-use typekube_object::Status;
 
 use crate::access::{Authenticator, Issuer, Mode, SigningKey, User};
 use crate::credentials::Credentials;
 use crate::data_dir::DataDir;
 use crate::http::{self, State, Tls};
+use crate::operation::Monitor;
 use crate::registry::Registry;
 use crate::store::{EtcdCluster, Store};
-use crate::{Error, Given, Security, explorer};
+use crate::{Curator, Error, Operation, Security, collector, explorer};
 
 /// Objects are walked by recursion. This is address space only, until a deep one arrives.
 const STACK_BYTES: usize = 64 << 20;
@@ -61,6 +60,7 @@ pub struct Server {
     tls: Tls,
     listener: tokio::net::TcpListener,
     url: String,
+    operation: Operation,
     _data_dir: Option<DataDir>,
 }
 
@@ -113,7 +113,12 @@ impl Foundation {
     }
 
     /// The server of a catalog, and of the CRDs in the store.
-    pub fn serve(self, catalog: Catalog, release: Release) -> Result<Server, Error> {
+    pub fn serve(
+        self,
+        catalog: Catalog,
+        release: Release,
+        operation: Operation,
+    ) -> Result<Server, Error> {
         let Self { store, credentials, tls, authenticator, mode, listener, mut address, data_dir } =
             self;
         let failed = |cause| Error::failed("start", "the server", cause);
@@ -140,17 +145,27 @@ impl Foundation {
                 SocketAddr::V6(_) => Ipv6Addr::LOCALHOST.into(),
             });
         }
-        let stopping = watch::Sender::new(false);
-        let state = Arc::new(State { registry, release, address, authenticator, stopping });
+        let (stopping, monitor) = (watch::Sender::new(false), Monitor::new(operation));
+        let state =
+            Arc::new(State { registry, release, address, authenticator, monitor, stopping });
         let url = format!("https://{address}");
-        Ok(Server { runtime, state, credentials, tls, listener, url, _data_dir: data_dir })
+        Ok(Server {
+            runtime,
+            state,
+            credentials,
+            tls,
+            listener,
+            url,
+            operation,
+            _data_dir: data_dir,
+        })
     }
 }
 
 impl Server {
-    /// Lists and serves a CRD object without storing it. One written through the API takes its place.
-    pub fn give(&self, definition: Value) -> Result<Given, Status> {
-        self.state.registry.give(definition)
+    /// What changes its kinds.
+    pub fn curator(&self) -> Curator {
+        Curator(Arc::clone(&self.state))
     }
 
     /// Where clients reach it.
@@ -178,11 +193,14 @@ impl Server {
         let ending = self.runtime.block_on(async { ending() });
         let ending = ending.map_err(|cause| Error::failed("listen for", "signals", cause))?;
         ready(&self);
-        let Self { runtime, state, tls, listener, .. } = self;
+        let Self { runtime, state, tls, listener, operation, .. } = self;
         runtime.block_on(async {
             let accepting = tokio::spawn(http::accept(listener, tls, Arc::clone(&state)));
             let follower = Arc::clone(&state);
             tokio::spawn(async move { follower.registry.follow_others().await });
+            if operation.collects_garbage {
+                tokio::spawn(collector::run(Arc::clone(&state)));
+            }
             ending.await;
             accepting.abort();
             state.stopping.send_replace(true);

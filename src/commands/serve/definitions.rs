@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 use typekube_api::Catalog;
 use typekube_api::crd::Crd;
-use typekube_server::{Given, Server};
+use typekube_server::{Curator, Given};
 use typekube_syntax::Diagnostic;
 
 use crate::commands::manifest::crds::{self, KIND};
@@ -33,9 +33,9 @@ pub fn find(catalog: &Catalog, paths: &[PathBuf]) -> Result<BTreeMap<String, Sou
     Ok(sources)
 }
 
-pub fn give(sources: BTreeMap<String, Source>, server: &Server, report: &mut Report) {
+pub fn give(sources: BTreeMap<String, Source>, curator: &Curator, report: &mut Report) {
     for (name, Source { object, place }) in sources {
-        report.push(match (server.give(object), place) {
+        report.push(match (curator.give(object), place) {
             (Ok(Given::Served), _) => continue,
             (Ok(Given::Replaced), place) => {
                 let source =

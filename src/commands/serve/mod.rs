@@ -2,18 +2,20 @@
 
 mod definitions;
 mod etcd;
+mod reload;
 
 use std::io::Write;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::{Path, PathBuf};
 use std::{io, thread};
 
-use typekube_server::{Foundation, Storage, make_private_folder};
+use typekube_server::{Foundation, Operation, Storage, make_private_folder};
 use typekube_syntax::{Diagnostic, Severity};
 
 use super::api::{self, Served};
 use crate::cli::Outcome;
 use crate::report::Report;
+use crate::watch::Changes;
 
 const FOLDER: &str = ".typekube";
 const KUBECONFIG: &str = ".typekube/kubeconfig";
@@ -47,6 +49,19 @@ pub struct Args {
 
     #[command(flatten)]
     etcd: etcd::Args,
+
+    /// Update the API whenever a Go file or a CRD is saved. The objects stay
+    #[arg(long)]
+    watch: bool,
+
+    /// Print a line of JSON on standard error for each request
+    #[arg(long)]
+    log_requests: bool,
+
+    /// Answer 429 while this many requests are being worked on. Open watches do not count
+    #[arg(long, value_name = "COUNT", default_value_t = Operation::USUAL_IN_FLIGHT)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    max_in_flight: u32,
 }
 
 impl Args {
@@ -62,6 +77,7 @@ impl Args {
             let folder = Path::new(FOLDER);
             make_private_folder(folder).map_err(|cause| Diagnostic::io("make", folder, &cause))?;
         }
+        let changes = self.watch.then(|| Changes::begin(&self.crds)).transpose()?;
         let (foundation, served) = thread::scope(|scope| {
             let laying = scope.spawn(|| Foundation::lay(self.listen, storage));
             let served = self.api.load_served(report);
@@ -69,8 +85,15 @@ impl Args {
         });
         let Served { catalog, release } = served?;
         let sources = definitions::find(&catalog, &self.crds)?;
-        let server = foundation.and_then(|laid| laid.serve(catalog, release)).map_err(fatal)?;
-        definitions::give(sources, &server, report);
+        let operation = Operation {
+            collects_garbage: collects_garbage(true)?,
+            max_in_flight: self.max_in_flight,
+            logs_requests: self.log_requests,
+        };
+        let server =
+            foundation.and_then(|laid| laid.serve(catalog, release, operation)).map_err(fatal)?;
+        let curator = server.curator();
+        definitions::give(sources, &curator, report);
         if report.has_errors() {
             return Ok(());
         }
@@ -90,7 +113,23 @@ impl Args {
             );
             let _ = writeln!(io::stderr(), "explore: {}", server.explorer_link());
         };
+        if let Some(changes) = changes {
+            let pristine = report.afresh();
+            thread::spawn(move || reload::follow(&self, changes, &curator, &pristine));
+        }
         Ok(server.run(announce).map_err(fatal)?)
+    }
+}
+
+/// What `TYPEKUBE_GC` says, if it is set.
+pub fn collects_garbage(usually: bool) -> Result<bool, Diagnostic> {
+    match std::env::var("TYPEKUBE_GC").unwrap_or_default().as_str() {
+        "" => Ok(usually),
+        "1" | "true" => Ok(true),
+        "0" | "false" => Ok(false),
+        other => {
+            Err(Diagnostic::usage(format!("TYPEKUBE_GC is `{other}`")).help("set it to 1 or 0"))
+        }
     }
 }
 

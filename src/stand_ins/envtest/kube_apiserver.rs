@@ -3,13 +3,13 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::Path;
 
-use typekube_server::{Foundation, Identity, Mode, Security, Storage, User};
+use typekube_server::{Foundation, Identity, Mode, Operation, Security, Storage, User};
 use typekube_syntax::Diagnostic;
 
 use super::flags::{self, Flags};
 use crate::cli::Outcome;
 use crate::commands::api::{self, Served};
-use crate::commands::serve::fatal;
+use crate::commands::serve::{collects_garbage, fatal};
 use crate::report::Report;
 
 /// The admission plugins whose work the server does, and cannot leave out.
@@ -35,7 +35,8 @@ Flags:
   --service-account-issuer=URL             Their issuer
   --api-audiences=NAME,…                   Their audiences [default: the issuer]
 
-Objects are kept in memory, whatever --etcd-servers says. Any flag that cannot be honoured draws a warning.";
+Objects are kept in memory, whatever --etcd-servers says. Any flag that cannot be honoured draws a warning.
+As in envtest, no garbage is collected and no namespace goes away, unless TYPEKUBE_GC=1.";
 
 /// Stand in for envtest's kube-apiserver, with the built-in kinds of the current Go module
 #[derive(clap::Args)]
@@ -52,6 +53,11 @@ impl Args {
         let host: IpAddr = flags.parsed("bind-address")?.unwrap_or(Ipv4Addr::LOCALHOST.into());
         let address = SocketAddr::new(host, flags.parsed("secure-port")?.unwrap_or(6443));
         let security = security(&mut flags)?;
+        let operation = Operation {
+            collects_garbage: collects_garbage(false)?,
+            max_in_flight: Operation::USUAL_IN_FLIGHT,
+            logs_requests: false,
+        };
         accept_what_is_so(&mut flags);
         report.extend(flags.warnings("kube-apiserver"));
 
@@ -60,7 +66,7 @@ impl Args {
             Foundation::lay(address, Storage::Memory).and_then(|laid| laid.secure(security));
         let foundation = foundation.map_err(fatal)?;
         let Served { catalog, release } = api::load_built_in(report)?;
-        let server = foundation.serve(catalog, release).map_err(fatal)?;
+        let server = foundation.serve(catalog, release, operation).map_err(fatal)?;
         report.flush();
         Ok(server.run(|_| {}).map_err(fatal)?)
     }

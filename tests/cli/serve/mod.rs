@@ -1,6 +1,8 @@
 //! `typekube serve`, as its clients see it. The conformance suite compares it with kube-apiserver.
 
+mod collection;
 mod objects;
+mod operation;
 mod process;
 mod running;
 

@@ -81,7 +81,11 @@ fn a_namespace_takes_objects_only_while_it_is_there_to_stay() {
         bed(json!({ "generateName": "a" }), ""),
     );
     client.expect(404, &post, &bed);
-    client.expect(201, "POST /api/v1/namespaces", r#"{"metadata":{"name":"plot"}}"#);
+    client.expect(
+        201,
+        "POST /api/v1/namespaces",
+        r#"{"metadata":{"name":"plot","finalizers":["example.com/hold"]}}"#,
+    );
     client.expect(201, &post, &bed);
     assert_eq!(
         client.expect(200, "DELETE /api/v1/namespaces/plot", "")["status"]["phase"],

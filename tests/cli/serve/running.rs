@@ -47,6 +47,19 @@ impl Running {
     }
 }
 
+/// Waits for what the server does in its own time. The patience only keeps a failure from hanging.
+#[track_caller]
+pub fn eventually(mut holds: impl FnMut() -> bool) {
+    let pause = || std::thread::sleep(std::time::Duration::from_millis(20));
+    assert!(
+        (0..3000).any(|_| {
+            pause();
+            holds()
+        }),
+        "it never came to hold"
+    );
+}
+
 impl Drop for Running {
     fn drop(&mut self) {
         let _ = self.process.kill();
@@ -82,6 +95,13 @@ impl Client {
     #[track_caller]
     pub fn get(&self, path: &str) -> Value {
         self.expect(200, &format!("GET {path}"), "")
+    }
+
+    /// Sends the start of a request, and no more.
+    pub fn begin(&self, head: &str) -> impl Write + use<> {
+        let mut stream = self.connect();
+        stream.write_all(head.as_bytes()).unwrap();
+        stream
     }
 
     /// The events of a watch.

@@ -22,6 +22,7 @@ use super::State;
 use super::reply::{self, Reply};
 use super::tls::{HTTP_2, Tls};
 use crate::access::Certificate;
+use crate::operation::Visit;
 
 /// How long a client may take over a handshake, a request's head, its body, or reading a reply.
 pub const PATIENCE: Duration = Duration::from_secs(30);
@@ -96,12 +97,21 @@ async fn drive<C: Future>(
 /// A panic fails its own request and no other.
 async fn respond(state: Arc<State>, certificate: Certificate, request: Request<Incoming>) -> Reply {
     let only_reads = request.method() == Method::GET;
-    let answer = Box::pin(super::answer(state, certificate, request));
-    let answer = match only_reads {
-        true => AssertUnwindSafe(answer).catch_unwind().await.ok(),
+    let reply = Box::pin(async move {
+        let visit = Visit::begin(&request);
+        let answer = super::answer(Arc::clone(&state), certificate, request, &visit);
+        let answer = AssertUnwindSafe(answer).catch_unwind().await;
+        let answer =
+            answer.unwrap_or_else(|_| Err(Status::internal("the request's handler panicked")));
+        let reply = answer.unwrap_or_else(|status| reply::failure(&status));
+        state.monitor.record(&visit, &state.registry.api(), reply.status().as_u16());
+        reply
+    });
+    match only_reads {
+        true => reply.await,
         // A write has a task of its own, so that a client that leaves cannot stop it halfway.
-        false => tokio::spawn(answer).await.ok(),
-    };
-    let answer = answer.unwrap_or_else(|| Err(Status::internal("the request's handler panicked")));
-    answer.unwrap_or_else(|status| reply::failure(&status))
+        false => tokio::spawn(reply)
+            .await
+            .unwrap_or_else(|cause| reply::failure(&Status::internal(cause))),
+    }
 }

@@ -24,6 +24,7 @@ pub use tls::Tls;
 
 use self::reply::Reply;
 use crate::access::{Authenticator, Certificate};
+use crate::operation::{Monitor, Visit};
 use crate::registry::Registry;
 use crate::{discovery, explorer, verbs};
 
@@ -34,6 +35,7 @@ pub struct State {
     /// Where clients reach the server.
     pub address: SocketAddr,
     pub authenticator: Authenticator,
+    pub monitor: Monitor,
     pub stopping: watch::Sender<bool>,
 }
 
@@ -42,6 +44,7 @@ async fn answer(
     state: Arc<State>,
     certificate: Certificate,
     request: Request<Incoming>,
+    visit: &Visit,
 ) -> Result<Reply, Status> {
     let path = request.uri().path();
     if let Some(file) = explorer::file_at(path) {
@@ -53,15 +56,20 @@ async fn answer(
     };
     let api = state.registry.api();
     let user = gate::pass(&state, &api, certificate, &request)?;
+    visit.user.get_or_init(|| Arc::clone(&user));
+    // These two are needed most when the server is full.
     if currency::is_health_check(path) {
         return currency::health(&state, path);
+    } else if path == "/metrics" {
+        return Ok(state.monitor.report(&state.registry));
     }
+    let _seat = state.monitor.seat()?;
     match discovery::Topic::of(path) {
         Some(topic) => discovery::answer(&state, api, topic, request.into_parts().0).await,
         // Discovery would rather be late than fail, and objects would not.
         None => {
             caught_up?;
-            verbs::answer(state, api, &user, request).await
+            verbs::answer(Arc::clone(&state), api, &user, request).await
         }
     }
 }

@@ -35,12 +35,31 @@ impl Registry {
             |write: &mut typekube_object::Write| served.strategy.create(definition.into(), write);
         let object = self.prepare(&served, &mut Intent::default(), create)?;
         let key = served.key("", metadata(&object, "name"));
+        let _redefining = self.redefining.lock();
         if self.store.cache.get(&key).is_some_and(|old| old.revision != FIRST_REVISION) {
             return Ok(Given::Replaced);
         }
         self.serve(&key.path, Some(crd::read(&object)?));
         self.store.cache.presume(key, served.encode(object, None));
         Ok(Given::Served)
+    }
+
+    /// Takes over the definitions that are stored, and the `given` ones that the catalog lacks.
+    pub fn replace_catalog(&self, mut catalog: Catalog, given: &[&str]) {
+        let (_redefining, api) = (self.redefining.lock(), self.api());
+        for (name, record) in self.store.cache.all(COLLECTION, "").records {
+            let is_own = |crd: &&Arc<Crd>| *crd.metadata.name == *name;
+            if record.is_presumed() && !given.contains(&&*name) {
+                self.store.cache.stop_presuming(&key(&name));
+            } else if !record.is_presumed() || served_crds(&catalog).find(is_own).is_none() {
+                catalog.remove_crd(&name);
+                served_crds(&api.catalog)
+                    .find(is_own)
+                    .into_iter()
+                    .for_each(|crd| catalog.add_crd(crd));
+            }
+        }
+        self.api.send_replace(Arc::new(api.with(catalog)));
     }
 
     /// Serves the stored definitions, and goes on with any deletion that the last run had begun.
@@ -125,7 +144,7 @@ impl Registry {
         if !self.is_going(name)? {
             return Ok(());
         }
-        drop(self.creating.write().await);
+        self.await_creates().await;
         // The version that objects are stored in need not be served.
         let crd = Arc::new(crd::read(&record.object.decode(record.revision)?)?);
         if let Some(version) = crd.spec.versions.iter().find(|version| version.storage) {

@@ -13,8 +13,8 @@ use super::{definitions, is_terminating, metadata, namespaces};
 use crate::access::User;
 use crate::api::Served;
 
-const ORPHAN: &str = "orphan";
-const FOREGROUND: &str = "foregroundDeletion";
+pub const ORPHAN: &str = "orphan";
+pub const FOREGROUND: &str = "foregroundDeletion";
 
 /// The `DeleteOptions` of `meta.k8s.io`, and what admission needs besides.
 #[derive(Default, Serialize, Deserialize)]

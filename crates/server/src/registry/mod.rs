@@ -19,7 +19,7 @@ use typekube_object::{FieldValidation, Manager, Status};
 pub use admission::Requester;
 pub use definitions::Given;
 pub use delete::Deleted;
-pub use deletion::{DeleteOptions, Preconditions};
+pub use deletion::{DeleteOptions, FOREGROUND, ORPHAN, Preconditions, finalizers};
 
 use self::sharing::Followed;
 use crate::access::{Authorizer, Mode};
@@ -96,6 +96,11 @@ impl Registry {
         record.ok_or_else(|| Status::not_found(served.resource(), name))
     }
 
+    /// Ends when every create that was under way has.
+    pub async fn await_creates(&self) {
+        drop(self.creating.write().await);
+    }
+
     /// Gives the write's revision, or `None` if another write came first.
     async fn commit(&self, write: Write) -> Result<Option<Revision>, Status> {
         self.commit_among_peers(write, None).await
@@ -139,6 +144,6 @@ pub fn metadata<'a>(object: &'a Value, key: &str) -> &'a str {
     object["metadata"][key].as_str().unwrap_or_default()
 }
 
-fn is_terminating(object: &Value) -> bool {
+pub fn is_terminating(object: &Value) -> bool {
     !metadata(object, "deletionTimestamp").is_empty()
 }

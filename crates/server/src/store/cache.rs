@@ -138,6 +138,15 @@ impl Cache {
         }
     }
 
+    pub fn stop_presuming(&self, key: &Key) {
+        if let Some(Collection { records, .. }) =
+            self.state.write().collections.get_mut(&key.resource)
+            && records.get(&key.path).is_some_and(Record::is_presumed)
+        {
+            records.remove(&key.path);
+        }
+    }
+
     /// Shows writes that a backend has kept, in the order of their revisions.
     pub(super) fn apply(&self, writes: impl IntoIterator<Item = (Revision, Write)>) {
         let mut state = self.state.write();

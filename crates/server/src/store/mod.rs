@@ -157,7 +157,7 @@ impl From<Refusal> for Status {
 }
 
 impl Record {
-    fn is_presumed(&self) -> bool {
+    pub fn is_presumed(&self) -> bool {
         self.revision == FIRST_REVISION
     }
 }

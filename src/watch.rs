@@ -1,0 +1,97 @@
+//! Waiting for the user to save a file.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use typekube_syntax::{Diagnostic, Severity};
+use walkdir::{DirEntry, WalkDir};
+
+/// An editor saves in several steps, and git changes many files at once.
+const QUIET: Duration = Duration::from_millis(50);
+
+/// The changes to the Go source around the current folder, and to some other files and folders.
+pub struct Changes {
+    watcher: RecommendedWatcher,
+    events: Receiver<notify::Result<Event>>,
+    /// That of go.work, or else of go.mod.
+    root: Option<PathBuf>,
+    others: Vec<PathBuf>,
+}
+
+impl Changes {
+    /// Begin before the first load, so that no save is missed.
+    pub fn begin(others: &[PathBuf]) -> Result<Self, Diagnostic> {
+        let here = crate::commands::here()?;
+        let holding = |name| here.ancestors().find(|folder| folder.join(name).is_file());
+        let root = holding("go.work").or_else(|| holding("go.mod")).map(Path::to_owned);
+        let others = others.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let (sender, events) = mpsc::channel();
+        let watcher = notify::recommended_watcher(sender).map_err(unwatchable)?;
+        let mut changes = Self { watcher, events, root, others };
+        changes.cover()?;
+        Ok(changes)
+    }
+
+    /// Returns when something has changed since it last did.
+    pub fn wait(&mut self) -> Result<(), Diagnostic> {
+        while self.events.recv().is_ok_and(|event| !self.matters(event)) {}
+        // Only what matters prolongs the wait, or a busy log file would put it off for ever.
+        loop {
+            std::thread::sleep(QUIET);
+            if self.events.try_iter().map(|event| self.matters(event)).max() != Some(true) {
+                return self.cover();
+            }
+        }
+    }
+
+    /// Folder by folder, to leave out those that Go does, which can be huge.
+    fn cover(&mut self) -> Result<(), Diagnostic> {
+        let is_source = |entry: &DirEntry| entry.depth() == 0 || is_source_folder(entry.path());
+        let walks = self.root.iter().flat_map(|root| {
+            WalkDir::new(root)
+                .into_iter()
+                .filter_entry(|entry| entry.file_type().is_dir() && is_source(entry))
+        });
+        // A file is replaced when it is saved, so it is its folder that is watched.
+        let around = self
+            .others
+            .iter()
+            .filter_map(|path| if path.is_dir() { Some(&**path) } else { path.parent() });
+        for folder in walks.flatten().map(DirEntry::into_path).chain(around.map(Path::to_owned)) {
+            match self.watcher.watch(&folder, RecursiveMode::NonRecursive) {
+                Err(cause) if folder.exists() => return Err(unwatchable(cause)),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn matters(&self, event: notify::Result<Event>) -> bool {
+        let Ok(event) = event else { return true };
+        let is_input = |path: &PathBuf| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let is_go =
+                name.ends_with(".go") && !name.ends_with("_test.go") && !name.starts_with('.');
+            // What is gone may have been a folder.
+            let may_be_folder = path.is_dir() || !path.exists() && path.extension().is_none();
+            is_go
+                || name == "go.mod"
+                || name == "go.work"
+                || may_be_folder && is_source_folder(path)
+                || self.others.iter().any(|other| path == other || path.parent() == Some(other))
+        };
+        event.need_rescan()
+            || !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_input)
+    }
+}
+
+fn is_source_folder(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    !name.starts_with(['.', '_']) && !["vendor", "testdata", "node_modules"].contains(&&*name)
+}
+
+fn unwatchable(cause: notify::Error) -> Diagnostic {
+    Diagnostic::new(Severity::Fatal, "io", format!("cannot watch for changes: {cause}"))
+}
