@@ -1,6 +1,33 @@
 //! The stand-ins for envtest. The conformance suite runs envtest itself on them.
 
+use std::io::{self, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::Command;
+
 use crate::project::Project;
+
+#[test]
+fn etcd_is_healthy_and_serves_nothing_else() {
+    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let flag = format!("--listen-client-urls=http://{address}");
+    let mut etcd =
+        Command::new(env!("CARGO_BIN_EXE_typekube")).args(["etcd", &flag]).spawn().unwrap();
+    while TcpStream::connect(address).is_err() {
+        assert_eq!(etcd.try_wait().unwrap(), None);
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    let replies = ["/health", "/v3/kv/range"].map(|path| {
+        let mut stream = TcpStream::connect(address)?;
+        write!(stream, "GET {path} HTTP/1.0\r\n\r\n")?;
+        io::read_to_string(stream)
+    });
+    etcd.kill().and_then(|()| etcd.wait()).unwrap();
+    let [health, other] = replies.map(Result::unwrap);
+    assert!(
+        health.starts_with("HTTP/1.0 200") && other.starts_with("HTTP/1.0 404"),
+        "{health}{other}"
+    );
+}
 
 #[test]
 fn help_does_not_make_envtest_pass_an_insecure_port() {
