@@ -8,7 +8,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use typekube_syntax::Diagnostic;
 
 use crate::report::{Format, Report};
-use crate::{commands, stand_ins};
+use crate::{commands, progress, stand_ins};
 
 /// Generates code and schemas from Kubernetes-style Go API types.
 #[derive(Parser)]
@@ -32,6 +32,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Init(commands::init::Args),
+    Generate(commands::generate::Args),
     SwaggerDocs(commands::swagger_docs::Args),
     Openapi(commands::openapi::Args),
     JsonSchema(commands::json_schema::Args),
@@ -60,6 +62,7 @@ pub fn run() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return refuse(&error, &arguments),
     };
+    progress::start();
     let mut report = Report::new(cli.strict, cli.message_format);
     if let Err(diagnostics) = dispatch(cli, &mut report) {
         report.extend(diagnostics);
@@ -79,9 +82,11 @@ fn refuse(error: &clap::Error, arguments: &[OsString]) -> ExitCode {
 
 fn dispatch(cli: Cli, report: &mut Report) -> Outcome {
     if let Some(dir) = &cli.working_dir {
-        std::env::set_current_dir(dir).map_err(|cause| Diagnostic::io("enter", dir, &cause))?;
+        commands::enter(dir)?;
     }
     match cli.command {
+        Command::Init(args) => args.run(report),
+        Command::Generate(args) => args.run(report),
         Command::SwaggerDocs(args) => args.run(report),
         Command::Openapi(args) => args.run(report),
         Command::JsonSchema(args) => args.run(report),

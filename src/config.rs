@@ -8,13 +8,14 @@ use toml::Spanned;
 use typekube_model::suggest;
 use typekube_syntax::{Diagnostic, Source, Span};
 
-const FILE_NAME: &str = "typekube.toml";
+pub const FILE_NAME: &str = "typekube.toml";
 
 /// A project's settings. Every section must deny unknown fields, or a misspelt key is ignored.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Config {
     pub breaking: crate::commands::breaking::Settings,
+    pub generate: crate::commands::generate::Settings,
     pub lint: crate::commands::lint::Settings,
     /// The folder that paths in the file are relative to. Without a file it is the current one.
     #[serde(skip)]
@@ -37,6 +38,11 @@ impl Config {
         Ok(Self { dir: here.to_owned(), ..Self::default() })
     }
 
+    /// The file that was found, if one was.
+    pub fn path(&self) -> Option<&Path> {
+        self.source.as_deref().map(Source::path)
+    }
+
     /// Points a diagnostic at a value of the file.
     pub fn at<T>(&self, value: &Spanned<T>, diagnostic: Diagnostic) -> Diagnostic {
         let span = Span::new(value.span().start, value.span().end);
@@ -46,7 +52,8 @@ impl Config {
         }
     }
 
-    fn parse(source: Arc<Source>, dir: &Path) -> Result<Self, Diagnostic> {
+    /// Reads the text of a file that is in `dir`.
+    pub fn parse(source: Arc<Source>, dir: &Path) -> Result<Self, Diagnostic> {
         let mut config: Self = toml::from_str(source.text()).map_err(|cause| {
             let range = cause.span().unwrap_or_default();
             let span = Span::new(range.start, range.end);

@@ -4,6 +4,7 @@ mod cli;
 mod commands;
 mod config;
 mod output;
+mod progress;
 mod report;
 mod stand_ins;
 mod threads;

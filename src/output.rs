@@ -12,6 +12,7 @@ use typekube_loader::Package;
 use typekube_syntax::Diagnostic;
 
 use crate::cli::Outcome;
+use crate::progress;
 use crate::report::shown;
 
 /// A generated file.
@@ -27,6 +28,7 @@ pub fn json(document: &serde_json::Value) -> String {
 
 /// Writes to standard output. A reader that has gone, as `head` does, is no error.
 pub fn print(text: &str) -> Result<(), Diagnostic> {
+    progress::stop();
     let mut stdout = io::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
@@ -39,23 +41,32 @@ pub fn print(text: &str) -> Result<(), Diagnostic> {
 /// Writes the files that changed. All are staged beside their targets before the first is renamed
 /// into place, so a full disk or a read-only folder changes none of them.
 pub fn write(outputs: &[Output]) -> Outcome {
+    write_changed(outputs).map(drop)
+}
+
+/// As [`write`], and tells which files those were.
+pub fn write_changed(outputs: &[Output]) -> Result<Vec<&Path>, Vec<Diagnostic>> {
+    progress::doing("writing");
     let failed = |output: &Output, cause| Diagnostic::io("write", &output.path, &cause);
     let staged =
         outputs.par_iter().map(|output| stage(output).map_err(|cause| failed(output, cause)));
     let staged: Vec<Staged> = staged.collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?;
+    let mut changed = Vec::new();
     for (output, staged) in outputs.iter().zip(staged) {
         let written = match staged {
-            Staged::Unchanged => Ok(()),
+            Staged::Unchanged => continue,
             Staged::Stream => fs::write(&output.path, &output.text),
             Staged::Beside(target, file) => file.persist(target).map_err(|failure| failure.error),
         };
         written.map_err(|cause| failed(output, cause))?;
+        changed.push(&*output.path);
     }
-    Ok(())
+    Ok(changed)
 }
 
 /// Prints a diff of each stale file, and fails if there is one.
 pub fn check(outputs: &[Output]) -> Outcome {
+    progress::doing("comparing");
     let here = std::env::current_dir().unwrap_or_default();
     let diffs: Vec<_> = outputs.par_iter().map(|output| diff(output, &here)).collect();
     let mut stale = Vec::new();
@@ -77,6 +88,12 @@ pub fn in_module_cache(package: &Package) -> Diagnostic {
         "package {} is in Go's module cache, which is read-only",
         package.import_path()
     ))
+}
+
+/// A new file that is deleted unless it is persisted.
+pub fn draft_in(dir: &Path) -> io::Result<NamedTempFile> {
+    // The dot hides it from Go. Opening it ourselves gives it the usual permissions.
+    tempfile::Builder::new().prefix(".typekube").make_in(dir, |path| fs::File::create_new(path))
 }
 
 enum Staged {
@@ -103,10 +120,7 @@ fn stage(output: &Output) -> io::Result<Staged> {
     };
     let dir = target.parent().unwrap_or(&target);
     fs::create_dir_all(dir)?;
-    // The dot hides it from Go. Opening it ourselves gives it the usual permissions.
-    let mut file: NamedTempFile = tempfile::Builder::new()
-        .prefix(".typekube")
-        .make_in(dir, |path| fs::File::create_new(path))?;
+    let mut file = draft_in(dir)?;
     file.write_all(output.text.as_bytes())?;
     if let Some(metadata) = existing {
         file.as_file().set_permissions(metadata.permissions())?;
@@ -114,17 +128,22 @@ fn stage(output: &Output) -> io::Result<Staged> {
     Ok(Staged::Beside(target, file.into_temp_path()))
 }
 
-fn diff(output: &Output, here: &Path) -> io::Result<Option<String>> {
-    let existing = absent_as_none(fs::read(&output.path))?;
-    if existing.as_deref() == Some(output.text.as_bytes()) {
+/// What a file holds in place of its output, unless it is current. A missing file holds nothing.
+pub fn stale_text(output: &Output) -> io::Result<Option<String>> {
+    let Some(existing) = absent_as_none(fs::read(&output.path))? else {
+        return Ok(Some(String::new()));
+    };
+    if existing == output.text.as_bytes() {
         return Ok(None);
     }
     // A checkout with Windows line ends is not stale.
-    let old = String::from_utf8_lossy(existing.as_deref().unwrap_or_default());
-    let old = old.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    if existing.is_some() && old == output.text {
-        return Ok(None);
-    }
+    let old = String::from_utf8_lossy(&existing);
+    Ok(Some(old.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+        .filter(|old| *old != output.text))
+}
+
+fn diff(output: &Output, here: &Path) -> io::Result<Option<String>> {
+    let Some(old) = stale_text(output)? else { return Ok(None) };
     let name = shown(&output.path, here);
     let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&old, &output.text);
     Ok(Some(diff.unified_diff().header(&name, &name).to_string()))

@@ -5,6 +5,8 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use typekube_emit::deepcopy;
+use typekube_emit::swagger_doc::Style;
 use typekube_syntax::{Diagnostic, Severity};
 use walkdir::{DirEntry, WalkDir};
 
@@ -76,7 +78,7 @@ impl Changes {
                 name.ends_with(".go") && !name.ends_with("_test.go") && !name.starts_with('.');
             // What is gone may have been a folder.
             let may_be_folder = path.is_dir() || !path.exists() && path.extension().is_none();
-            is_go
+            is_go && !is_derived(&name)
                 || name == "go.mod"
                 || name == "go.work"
                 || may_be_folder && is_source_folder(path)
@@ -85,6 +87,11 @@ impl Changes {
         event.need_rescan()
             || !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_input)
     }
+}
+
+/// No load depends on these, and `generate` would otherwise be woken by its own writes.
+fn is_derived(name: &str) -> bool {
+    name == deepcopy::FILE_NAME || Style::of_output(name).is_some()
 }
 
 fn is_source_folder(path: &Path) -> bool {

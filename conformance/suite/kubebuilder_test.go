@@ -56,3 +56,21 @@ func TestKubebuilderProjectGetsTheSameFilesFromEitherTool(t *testing.T) {
 	}
 	Output(ours, "go", "build", "./...")
 }
+
+func TestInitAndGenerateRestoreAKubebuilderProject(t *testing.T) {
+	dir := scaffold(t)
+	// The year of the headers is not the one that the Makefile would give now.
+	Output(dir, "make", "manifests", "generate", "YEAR=2019")
+	Check(os.RemoveAll(filepath.Join(dir, "bin")))
+	generated := Find(dir, "zz_generated.deepcopy.go")
+	for _, name := range []string{"crd/bases/garden.example.com_beds.yaml", "rbac/role.yaml", "webhook/manifests.yaml"} {
+		generated = append(generated, filepath.Join(dir, "config", name))
+	}
+	restores(t, dir, generated)
+
+	// The files alone say enough.
+	for _, name := range []string{"Makefile", "typekube.toml"} {
+		Check(os.Remove(filepath.Join(dir, name)))
+	}
+	restores(t, dir, generated)
+}

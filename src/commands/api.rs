@@ -9,7 +9,7 @@ use typekube_syntax::Diagnostic;
 use super::custom_kinds;
 use crate::report::{Format, Report};
 
-#[derive(clap::Args)]
+#[derive(PartialEq, clap::Args)]
 #[group(skip)]
 pub struct Args {
     /// Packages, as `go list` takes them, or with @version
@@ -17,11 +17,11 @@ pub struct Args {
     pub patterns: Vec<String>,
 
     #[command(flatten)]
-    custom_kinds: custom_kinds::Args,
+    pub custom_kinds: custom_kinds::Args,
 
     /// As for `crd`: give an ObjectMeta below a custom kind's root its usual fields
     #[arg(long)]
-    generate_embedded_object_meta: bool,
+    pub generate_embedded_object_meta: bool,
 }
 
 /// The kinds of some packages, and the Go source that they came from.
@@ -39,14 +39,23 @@ pub struct Served {
 /// Generated code declares no kinds, and may be stale.
 pub const TAGS: &[&str] = &[super::crd::BUILD_TAG];
 
-const DEFAULT_PATTERN: &str = "./...";
+pub const DEFAULT_PATTERN: &str = "./...";
 
 impl Args {
     /// Warnings go to the report, and so do errors, which make this fail.
     pub fn load(&self, report: &mut Report) -> Result<Api, Vec<Diagnostic>> {
         let loader = super::loader(Some(TAGS))?;
-        let model = super::model(loader);
-        let packages = model.packages(&loader.find(&self.patterns)?)?;
+        self.load_matches(super::model(loader), &loader.find(&self.patterns)?, report)
+    }
+
+    /// As [`Self::load`], for packages that have been found.
+    pub fn load_matches(
+        &self,
+        model: &'static Model<'static>,
+        matches: &[Match<'static>],
+        report: &mut Report,
+    ) -> Result<Api, Vec<Diagnostic>> {
+        let packages = model.packages(matches)?;
         let catalog = self.derive(&packages, &[], report)?;
         if catalog.resources().next().is_none() {
             return Err(self.no_kinds().into());
@@ -54,7 +63,7 @@ impl Args {
         Ok(Api { catalog, model })
     }
 
-    /// As [`Self::load`], for packages that have been found. It needs no kinds, and drops warnings.
+    /// As [`Self::load_matches`], but it needs no kinds, and drops warnings.
     pub fn load_quietly(
         &self,
         loader: &'static Loader,

@@ -9,12 +9,12 @@ use typekube_syntax::Diagnostic;
 
 use crate::report::Report;
 
-#[derive(Default, clap::Args)]
+#[derive(Clone, Default, PartialEq, clap::Args)]
 #[group(skip)]
 pub struct Args {
     /// Follow OpenShift's feature gate markers, with these gates on; the list may be empty
     #[arg(long, value_name = "GATE,…", value_delimiter = ',')]
-    feature_gates: Option<Vec<String>>,
+    pub feature_gates: Option<Vec<String>>,
 }
 
 impl Args {
@@ -40,9 +40,14 @@ impl Args {
     }
 }
 
-/// The project's own plurals, from where controller-gen finds them. It goes on without a bad file.
+/// Where controller-gen finds a project's own plurals.
+pub fn inflections_path() -> PathBuf {
+    std::env::var_os("INFLECT_PATH").unwrap_or("inflections.json".into()).into()
+}
+
+/// Like controller-gen, it goes on without a bad file.
 fn inflections() -> Result<Inflections, Diagnostic> {
-    let path = PathBuf::from(std::env::var_os("INFLECT_PATH").unwrap_or("inflections.json".into()));
+    let path = inflections_path();
     if !path.is_file() {
         return Ok(Inflections::new());
     }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use serde::Deserialize;
 use typekube_emit::docs;
 use typekube_syntax::{Diagnostic, Source};
 
@@ -10,6 +11,8 @@ use super::api::{self, Api};
 use crate::cli::Outcome;
 use crate::output::{self, Output};
 use crate::report::Report;
+
+pub const DEFAULT_OUT: &str = "docs/api";
 
 /// Write reference pages, as Markdown or as a site that works from disk
 #[derive(clap::Args)]
@@ -23,7 +26,7 @@ pub struct Args {
     format: Format,
 
     /// Write the pages to DIR
-    #[arg(long, value_name = "DIR", default_value = "docs/api")]
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
     out: PathBuf,
 
     /// Use the files of DIR in place of the built-in templates of the same names
@@ -35,29 +38,42 @@ pub struct Args {
     check: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+#[derive(Clone, Copy, Default, clap::ValueEnum, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    #[default]
     Markdown,
     Html,
 }
 
 impl Args {
     pub fn run(&self, report: &mut Report) -> Outcome {
-        let format = match self.format {
-            Format::Markdown => docs::Format::Markdown,
-            Format::Html => docs::Format::Html,
-        };
-        let templates = self.templates.as_deref().map(|dir| read_templates(dir, format));
-        let templates = templates.transpose()?.unwrap_or_default();
-        let Api { catalog, model } = self.api.load(report)?;
-        let pages = docs::pages(&catalog, model, format, &templates)?;
+        let api = self.api.load(report)?;
+        let outputs = files(&api, self.format.into(), self.templates.as_deref(), &self.out)?;
         // The exit frees the schemas faster.
-        std::mem::forget(catalog);
-        let outputs =
-            pages.into_iter().map(|(name, text)| Output { path: self.out.join(name), text });
-        let outputs: Vec<Output> = outputs.collect();
+        std::mem::forget(api);
         if self.check { output::check(&outputs) } else { output::write(&outputs) }
     }
+}
+
+impl From<Format> for docs::Format {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Markdown => Self::Markdown,
+            Format::Html => Self::Html,
+        }
+    }
+}
+
+pub fn files(
+    api: &Api,
+    format: docs::Format,
+    templates: Option<&Path>,
+    out: &Path,
+) -> Result<Vec<Output>, Diagnostic> {
+    let templates = templates.map(|dir| read_templates(dir, format)).transpose()?;
+    let pages = docs::pages(&api.catalog, api.model, format, &templates.unwrap_or_default())?;
+    Ok(pages.into_iter().map(|(name, text)| Output { path: out.join(name), text }).collect())
 }
 
 fn read_templates(dir: &Path, format: docs::Format) -> Result<Vec<Arc<Source>>, Diagnostic> {

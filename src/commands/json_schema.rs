@@ -1,8 +1,9 @@
 //! `typekube json-schema`: a file for each kind in each version.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use typekube_api::Catalog;
 use typekube_emit::json_schema;
 
 use super::api;
@@ -29,12 +30,16 @@ pub struct Args {
 impl Args {
     pub fn run(&self, report: &mut Report) -> Outcome {
         let catalog = self.api.load(report)?.catalog;
-        let resources: Vec<_> = catalog.resources().collect();
-        let outputs = resources.into_par_iter().map(|resource| Output {
-            path: self.out.join(json_schema::path(resource)),
-            text: output::json(&json_schema::schema(&catalog, resource)),
-        });
-        let outputs: Vec<Output> = outputs.collect();
+        let outputs = files(&catalog, &self.out);
         if self.check { output::check(&outputs) } else { output::write(&outputs) }
     }
+}
+
+pub fn files(catalog: &Catalog, out: &Path) -> Vec<Output> {
+    let resources: Vec<_> = catalog.resources().collect();
+    let outputs = resources.into_par_iter().map(|resource| Output {
+        path: out.join(json_schema::path(resource)),
+        text: output::json(&json_schema::schema(catalog, resource)),
+    });
+    outputs.collect()
 }

@@ -6,12 +6,15 @@ pub mod crd;
 mod custom_kinds;
 pub mod docs;
 pub mod explain;
+pub mod generate;
+pub mod init;
 pub mod json_schema;
 pub mod link;
 pub mod lint;
 mod manifest;
 pub mod openapi;
 pub mod patch;
+pub mod roots;
 pub mod serve;
 pub mod swagger_docs;
 pub mod validate;
@@ -38,6 +41,16 @@ pub fn model(loader: &'static Loader) -> &'static Model<'static> {
 /// The current folder.
 pub fn here() -> Result<PathBuf, Diagnostic> {
     std::env::current_dir().map_err(|cause| Diagnostic::io("read", Path::new("."), &cause))
+}
+
+/// Changes the current folder.
+pub fn enter(dir: &Path) -> Result<(), Diagnostic> {
+    std::env::set_current_dir(dir).map_err(|cause| Diagnostic::io("enter", dir, &cause))
+}
+
+/// The year, for the header of a new file.
+pub fn this_year() -> String {
+    jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).year().to_string()
 }
 
 /// What is wrong with the packages' markers of these families.

@@ -13,7 +13,7 @@ use anstream::{AutoStream, ColorChoice};
 use rayon::prelude::*;
 use typekube_syntax::{Diagnostic, Severity};
 
-use crate::output;
+use crate::{output, progress};
 
 /// How diagnostics are printed.
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -85,6 +85,13 @@ impl Report {
         diagnostics.into_iter().for_each(|diagnostic| self.push(diagnostic));
     }
 
+    /// The flags that give another run of the command a report like this one.
+    pub fn flags(&self) -> impl Iterator<Item = String> + use<> {
+        let format = clap::ValueEnum::to_possible_value(&self.format);
+        let format = format.map(|format| format!("--message-format={}", format.get_name()));
+        format.into_iter().chain(self.is_strict.then(|| "--strict".to_owned()))
+    }
+
     /// Whether a person reads it, and no program.
     pub fn is_human(&self) -> bool {
         self.format == Format::Human
@@ -107,6 +114,7 @@ impl Report {
 
     /// Prints the warnings so far, for a command that goes on for long. A SARIF log waits for the end.
     pub fn flush(&mut self) {
+        progress::stop();
         if self.format != Format::Sarif {
             let _ = self.print();
             self.diagnostics.clear();
@@ -114,6 +122,7 @@ impl Report {
     }
 
     pub fn finish(self) -> ExitCode {
+        progress::stop();
         if let Err(failure) = self.print() {
             let mut report = Self::default();
             report.push(failure);

@@ -52,7 +52,12 @@ impl Project {
 
     /// The command, cut off from this machine's Go: `.cache` is its module cache.
     pub fn command(&self) -> assert_cmd::Command {
-        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_typekube"));
+        self.process().into()
+    }
+
+    /// The same, for a run that goes on in the background.
+    pub fn process(&self) -> std::process::Command {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_typekube"));
         command.current_dir(self.0.path()).env_clear().env("PATH", "").env("GOENV", "off");
         command.env("GOMODCACHE", self.0.path().canonicalize().unwrap().join(".cache"));
         command

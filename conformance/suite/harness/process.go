@@ -50,6 +50,9 @@ func (process *Process) Await(what string, holds func() bool) {
 // Log returns what the program has printed so far.
 func (process *Process) Log() string { return Read(process.log) }
 
+// Finish waits for the program to end by itself.
+func (process *Process) Finish() { <-process.ended }
+
 // Stop kills the program, and waits for its end.
 func (process *Process) Stop() {
 	// It may have ended already.

@@ -2,6 +2,7 @@
 //!
 //! A [`Loader`] reads each folder and file at most once, on first use, from any thread.
 
+pub mod activity;
 mod build_list;
 mod constraint;
 mod embedded;

@@ -8,6 +8,7 @@ use elsa::sync::FrozenMap;
 use serde::Deserialize;
 use typekube_syntax::Diagnostic;
 
+use crate::activity;
 use crate::environment::Environment;
 use crate::modfile::Version;
 
@@ -49,7 +50,8 @@ impl ModuleCache {
     pub fn download(&self, module: &Version, dir: &Path) -> Result<PathBuf, Diagnostic> {
         let query = format!("{}@{}", module.path, module.version);
         let once = self.downloads.insert(query.clone(), Box::default());
-        once.get_or_init(|| go_mod_download(&query, dir)).clone().map_err(|cause| {
+        let download = || activity::while_downloading(&query, || go_mod_download(&query, dir));
+        once.get_or_init(download).clone().map_err(|cause| {
             Diagnostic::error("missing-module", format!("module {query} is not on this machine"))
                 .note(cause)
                 .help(format!("run `go mod download {query}`"))

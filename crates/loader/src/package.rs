@@ -105,6 +105,10 @@ impl Package {
             Some(&(_, text)) => Source::new(path, text)?,
             None => read(&path)?,
         };
+        // Go refuses it, but it has to be possible to generate an emptied file again.
+        if source.text().trim_start().is_empty() && name.contains("generated") {
+            return Ok(None);
+        }
         self.target.admits(&source, self.workspace.go_minor)?.then(|| parse(&source)).transpose()
     }
 }
@@ -118,6 +122,7 @@ pub fn read(path: &Path) -> Result<Arc<Source>, Diagnostic> {
     let mut bytes = Vec::with_capacity(size as usize);
     // A pipe or a device has no size to check beforehand.
     file.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    crate::activity::count_file();
     Source::new(path, bytes)
 }
 

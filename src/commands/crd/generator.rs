@@ -23,39 +23,39 @@ pub struct Generator {
 
     /// Accept float32 and float64
     #[arg(long)]
-    allow_dangerous_types: bool,
+    pub allow_dangerous_types: bool,
 
     /// Pass over unexported fields
     #[arg(long)]
-    ignore_unexported_fields: bool,
+    pub ignore_unexported_fields: bool,
 
     /// Give an ObjectMeta below the root its name, namespace, labels, annotations and finalizers
     #[arg(long)]
-    generate_embedded_object_meta: bool,
+    pub generate_embedded_object_meta: bool,
 
     /// Shorten descriptions to this length; 0 leaves them out
     #[arg(long, value_name = "BYTES")]
-    max_desc_len: Option<i64>,
+    pub max_desc_len: Option<i64>,
 
     /// Leave out the annotation that names controller-gen's version
     #[arg(long)]
-    omit_tool_version: bool,
+    pub omit_tool_version: bool,
 
     /// Set spec.preserveUnknownFields, to update a CRD that was created as v1beta1
     #[arg(long, value_name = "BOOL")]
     #[serde(rename = "deprecatedV1beta1CompatibilityPreserveUnknownFields")]
-    preserve_unknown_fields: Option<bool>,
+    pub preserve_unknown_fields: Option<bool>,
 
     /// Start each CRD with this file's text
     #[arg(long, value_name = "FILE")]
-    header_file: Option<PathBuf>,
+    pub header_file: Option<PathBuf>,
 
     /// What " YEAR" in the header becomes
     #[arg(long, requires = "header_file")]
-    year: Option<String>,
+    pub year: Option<String>,
 
     #[arg(skip)]
-    crd_versions: Vec<String>,
+    pub crd_versions: Vec<String>,
 }
 
 impl Generator {
@@ -110,7 +110,7 @@ impl Generator {
 }
 
 /// The version stamp of an existing CRD. It comes before `spec`, so little of the file is read.
-fn stamp_of(path: &Path) -> Option<String> {
+pub fn stamp_of(path: &Path) -> Option<String> {
     let file = path.is_file().then(|| File::open(path))?.ok()?;
     let lines = BufReader::new(file).lines().map_while(Result::ok);
     lines.take_while(|line| line != "spec:").find_map(|line| {

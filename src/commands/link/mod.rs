@@ -1,6 +1,6 @@
 //! `link`: installs the stand-ins under the upstream tools' names.
 
-mod makefile;
+pub mod makefile;
 
 use std::env::consts::EXE_SUFFIX;
 use std::io::Write;

@@ -136,6 +136,9 @@ pub fn files(path: &Path, max_depth: usize) -> Result<Vec<PathBuf>, Diagnostic> 
 }
 
 fn standard_input() -> Result<Arc<Source>, Diagnostic> {
+    if std::io::IsTerminal::is_terminal(&std::io::stdin()) {
+        crate::progress::stop();
+    }
     let (name, mut bytes) = (Path::new("<stdin>"), Vec::new());
     let read = std::io::stdin().take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes);
     read.map_err(|cause| Diagnostic::io("read", name, &cause))?;

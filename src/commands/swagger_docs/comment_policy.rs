@@ -8,11 +8,19 @@ use typekube_loader::Package;
 use typekube_syntax::{Diagnostic, Severity, Span};
 
 #[derive(Clone, Copy, Deserialize, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
 pub enum CommentPolicy {
     Ignore,
     Warn,
-    #[serde(rename = "Enforce")]
     Deny,
+}
+
+/// The same in the words of `.codegen.yaml`.
+#[derive(Deserialize)]
+enum Configured {
+    Ignore,
+    Warn,
+    Enforce,
 }
 
 #[derive(Deserialize)]
@@ -23,7 +31,7 @@ struct Codegen {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct SwaggerDocs {
-    comment_policy: Option<CommentPolicy>,
+    comment_policy: Option<Configured>,
 }
 
 impl CommentPolicy {
@@ -54,5 +62,10 @@ fn read(path: &Path) -> Result<Option<CommentPolicy>, Diagnostic> {
             .at(source.locate(line.unwrap_or(Span::new(0, 0))))
             .help("`swaggerdocs.commentPolicy` is Ignore, Warn or Enforce; `--missing` overrides this file")
     })?;
-    Ok(documents.into_iter().find_map(|document| document.swaggerdocs?.comment_policy))
+    let policy = documents.into_iter().find_map(|document| document.swaggerdocs?.comment_policy);
+    Ok(policy.map(|policy| match policy {
+        Configured::Ignore => CommentPolicy::Ignore,
+        Configured::Warn => CommentPolicy::Warn,
+        Configured::Enforce => CommentPolicy::Deny,
+    }))
 }

@@ -1,13 +1,11 @@
 //! controller-tools' `controller-gen`.
 
-mod destination;
+pub mod destination;
 mod help;
-mod options;
-mod roots;
+pub mod options;
 
 use std::path::PathBuf;
 
-use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::Value;
 use typekube_emit::{deepcopy, rbac, webhook, yaml};
@@ -16,7 +14,7 @@ use typekube_syntax::Diagnostic;
 
 use super::role;
 use crate::cli::Outcome;
-use crate::commands::{self, crd};
+use crate::commands::{self, crd, roots};
 use crate::output;
 use crate::report::Report;
 use destination::Delivery;
@@ -93,7 +91,11 @@ impl Args {
         }
 
         let tags: Vec<&str> = self.load_build_tags.iter().map(String::as_str).collect();
-        let packages = roots::load(&paths, &tags, report)?;
+        let loader = commands::loader(Some(&tags))?;
+        let packages = roots::load(commands::model(loader), &roots::lists(loader, &paths)?)?;
+        if packages.is_empty() {
+            report.push(Diagnostic::warning("no-packages", "`paths` matches no Go package"));
+        }
         let mut delivery = Delivery::default();
         let run_jobs = || {
             for job in &jobs {
@@ -143,15 +145,8 @@ fn generate(
         Generator::Webhook => manifest(webhook::FILE_NAME, webhook::configurations(packages)?),
         Generator::Object => {
             let header = deepcopy::header(&header()?, &header_file)?;
-            let files = packages.par_iter().map(|package| deepcopy::file(package, &header));
-            for (package, file) in packages.iter().zip(files.collect::<Vec<_>>()) {
-                match file {
-                    Ok(None) => {}
-                    Ok(Some(text)) => {
-                        delivery.add(job.destination.of_code(package, deepcopy::FILE_NAME)?, text);
-                    }
-                    Err(errors) => report.extend(errors),
-                }
+            for (package, text) in deepcopy::files(packages, &header)? {
+                delivery.add(job.destination.of_code(package, deepcopy::FILE_NAME)?, text);
             }
             Ok(())
         }

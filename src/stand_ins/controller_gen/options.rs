@@ -117,7 +117,7 @@ pub const DEFINITIONS: &[Definition] = &[
 ];
 
 /// Upstream's other generators.
-const UNSUPPORTED: [&str; 2] = ["applyconfiguration", "schemapatch"];
+pub const UNSUPPORTED: [&str; 2] = ["applyconfiguration", "schemapatch"];
 
 /// What a command line asks for.
 pub struct Invocation {
@@ -127,7 +127,7 @@ pub struct Invocation {
 
 /// One generator to run.
 pub struct Job {
-    name: &'static str,
+    pub name: &'static str,
     pub generator: Generator,
     /// An object of its options.
     pub arguments: Value,

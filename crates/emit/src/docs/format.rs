@@ -14,6 +14,14 @@ pub enum Format {
 }
 
 impl Format {
+    /// Whether a text is a page that the built-in templates made, by its link to the index.
+    pub fn is_page(self, text: &str) -> bool {
+        text.contains(match self {
+            Self::Markdown => "\n[API reference](index.md) › ",
+            Self::Html => r#"<a class="home" href="index.html">"#,
+        })
+    }
+
     pub(super) fn extension(self) -> &'static str {
         match self {
             Self::Markdown => "md",

@@ -10,7 +10,8 @@ use typekube_api::{Catalog, Resource};
 use node::{Null, Translation};
 
 /// The newest draft that both kubeconform and the YAML language server read in full.
-const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
+/// What each schema gives as its `$schema`.
+pub const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
 
 /// `GROUP/KIND_VERSION.json`, as kubeconform's templates spell it: the kind is in lower case, and
 /// the core group, which has no name, goes by its version.

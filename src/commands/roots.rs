@@ -1,5 +1,5 @@
-//! The packages that `paths` names, in upstream's order. It shows on standard output, and decides
-//! which of two packages has the last word.
+//! The packages that controller-gen's `paths` names, in its order. That shows on standard output,
+//! and decides which of two packages has the last word.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
@@ -7,20 +7,16 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use typekube_loader::{Loader, Match};
-use typekube_model::Package;
+use typekube_model::{Model, Package};
 use typekube_syntax::Diagnostic;
 
-use crate::commands;
-use crate::report::Report;
+pub type Root = &'static Package<'static>;
 
-type Root = &'static Package<'static>;
-
-pub fn load(
+/// What the paths match, in the lists that upstream sorts one by one.
+pub fn lists(
+    loader: &'static Loader,
     paths: &[String],
-    tags: &[&str],
-    report: &mut Report,
-) -> Result<Vec<Root>, Vec<Diagnostic>> {
-    let loader = commands::loader(Some(tags))?;
+) -> Result<Vec<Vec<Match<'static>>>, Diagnostic> {
     // Upstream lists all import paths together, then each folder by itself, then nested modules.
     let (folders, import_paths): (Vec<&str>, Vec<&str>) = (paths.iter().map(String::as_str))
         .chain(paths.is_empty().then_some("."))
@@ -39,15 +35,19 @@ pub fn load(
         matches.retain(|found| !found.package.in_module_cache());
         lists.push(matches);
     }
+    Ok(lists)
+}
 
-    let (model, mut roots, mut seen) = (commands::model(loader), Vec::new(), HashSet::new());
+/// Parses the packages, and gives each once.
+pub fn load(
+    model: &'static Model<'static>,
+    lists: &[Vec<Match<'static>>],
+) -> Result<Vec<Root>, Vec<Diagnostic>> {
+    let (mut roots, mut seen) = (Vec::new(), HashSet::new());
     for matches in lists {
-        roots.extend(imports_first(&model.packages(&matches)?));
+        roots.extend(imports_first(&model.packages(matches)?));
     }
     roots.retain(|root| seen.insert(root.path()));
-    if roots.is_empty() {
-        report.push(Diagnostic::warning("no-packages", "`paths` matches no Go package"));
-    }
     Ok(roots)
 }
 

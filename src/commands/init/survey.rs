@@ -1,0 +1,169 @@
+//! What a project holds: API packages, generated files and licence headers.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use typekube_emit::swagger_doc::Style;
+use typekube_loader::Match;
+use typekube_model::catalog;
+use typekube_syntax::Diagnostic;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::commands::api::DEFAULT_PATTERN;
+use crate::commands::generate::Sources;
+use crate::commands::{self, crd};
+
+/// Enough of a file to hold a licence and what follows it.
+const OPENING: u64 = 8 << 10;
+/// With API packages in more folders than this, `./...` reads better.
+const MOST_PATTERNS: usize = 3;
+
+/// Its paths are relative to `root`, with `/` between their parts.
+pub struct Survey {
+    pub root: PathBuf,
+    /// Patterns that cover the API packages.
+    pub api_patterns: Vec<String>,
+    pub has_swagger_docs: bool,
+    pub go_files: Vec<GoFile>,
+    /// The folders of CRDs, each with controller-gen's version if it stamped one of them.
+    pub crd_folders: BTreeMap<String, Option<String>>,
+    /// The other YAML files.
+    pub manifests: Vec<String>,
+    pub header_files: Vec<String>,
+}
+
+/// A Go file that says what generated it.
+pub struct GoFile {
+    /// Its folder, as a pattern.
+    pub folder: String,
+    pub import_path: String,
+    pub name: String,
+    pub tool: String,
+    /// The comments between the build constraint and the tool's name.
+    pub header: String,
+}
+
+impl Survey {
+    pub fn take(sources: &Sources) -> Result<Self, Diagnostic> {
+        let root = commands::here()?;
+        let matches =
+            sources.loader.find(&[DEFAULT_PATTERN]).map_err(|error| match error.rule {
+                "usage" => error.help("run `typekube init` in the folder of a Go module"),
+                _ => error,
+            })?;
+        let has_swagger_doc = |found: &Match| {
+            found.package.file_names().iter().any(|name| Style::of_output(name).is_some())
+        };
+        // A package that does not parse is for `generate` to report, if a section reads it.
+        let is_api = |found: &&Match<'static>| {
+            has_swagger_doc(found)
+                || sources.model.package(found.package).is_ok_and(|package| {
+                    package.files().next().is_some()
+                        && (catalog::group_of(package).is_some()
+                            || catalog::has_custom_kinds(package))
+                })
+        };
+        let api: Vec<String> = matches
+            .par_iter()
+            .filter(is_api)
+            .map(|found| pattern(found.package.dir(), &root))
+            .collect();
+        let mut survey = Self {
+            api_patterns: covering(&api),
+            has_swagger_docs: matches.iter().any(has_swagger_doc),
+            go_files: matches.iter().flat_map(|found| generated_in(found, &root)).collect(),
+            crd_folders: BTreeMap::new(),
+            manifests: Vec::new(),
+            header_files: Vec::new(),
+            root,
+        };
+        let walk = WalkDir::new(&survey.root).sort_by_file_name().into_iter().filter_entry(is_own);
+        walk.flatten()
+            .filter(|entry| entry.file_type().is_file())
+            .for_each(|entry| survey.sort(entry.path()));
+        Ok(survey)
+    }
+
+    fn sort(&mut self, path: &Path) {
+        let shown = relative(path, &self.root);
+        let (folder, name) = shown.rsplit_once('/').unwrap_or((".", &shown));
+        if name.ends_with(".yaml") {
+            if opening(path).lines().any(|line| line == "kind: CustomResourceDefinition") {
+                let stamp = self.crd_folders.entry(folder.to_owned()).or_default();
+                *stamp = stamp.take().or_else(|| crd::stamp_of(path));
+            } else {
+                self.manifests.push(shown);
+            }
+        } else if name.contains("boilerplate") || name.contains("header") && name.ends_with(".txt")
+        {
+            self.header_files.push(shown);
+        }
+    }
+}
+
+/// A few patterns that match all of some folders, and the packages that may join them.
+pub fn covering(folders: &[String]) -> Vec<String> {
+    let top = |folder: &String| {
+        let parts: Vec<&str> = folder.split('/').collect();
+        let api = parts.iter().position(|part| ["api", "apis"].contains(part));
+        parts[..parts.len().min(api.unwrap_or(1) + 1)].join("/") + "/..."
+    };
+    let tops: BTreeSet<String> = folders.iter().map(top).collect();
+    match (1..=MOST_PATTERNS).contains(&tops.len()) && !tops.contains(DEFAULT_PATTERN) {
+        true => tops.into_iter().collect(),
+        false => vec![DEFAULT_PATTERN.to_owned()],
+    }
+}
+
+/// The start of a file's text. One that cannot be read is no evidence of anything.
+pub fn opening(path: &Path) -> String {
+    let mut bytes = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(OPENING).read_to_end(&mut bytes));
+    String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n")
+}
+
+fn generated_in(found: &Match, root: &Path) -> Vec<GoFile> {
+    let read = |name: &String| {
+        let text = opening(&found.package.dir().join(name));
+        let (before, notice) = text.split_once("// Code generated by ")?;
+        let is_comment =
+            |line: &&str| !line.starts_with("//go:build") && !line.starts_with("// +build");
+        Some(GoFile {
+            folder: pattern(found.package.dir(), root),
+            import_path: found.package.import_path().to_owned(),
+            name: name.clone(),
+            tool: notice.lines().next()?.strip_suffix(". DO NOT EDIT.")?.to_owned(),
+            header: before
+                .split_inclusive('\n')
+                .filter(is_comment)
+                .collect::<String>()
+                .trim_start()
+                .to_owned(),
+        })
+    };
+    found
+        .package
+        .file_names()
+        .iter()
+        .filter(|name| name.contains("generated"))
+        .filter_map(read)
+        .collect()
+}
+
+fn is_own(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    entry.depth() == 0
+        || !name.starts_with(['.', '_'])
+            && !["vendor", "testdata", "node_modules"].contains(&&*name)
+}
+
+fn pattern(dir: &Path, root: &Path) -> String {
+    format!("./{}", relative(dir, root)).trim_end_matches('/').to_owned()
+}
+
+fn relative(path: &Path, root: &Path) -> String {
+    crate::report::shown(path, root).replace(std::path::MAIN_SEPARATOR, "/")
+}
