@@ -121,3 +121,16 @@ fn what_a_server_would_refuse_draws_a_warning_at_its_line() {
         assert!(project.read(FILE).contains("default: 9"));
     }
 }
+
+#[test]
+fn a_costly_rule_gets_one_warning_that_names_the_field_without_a_bound() {
+    let project = project(
+        "// +kubebuilder:validation:XValidation:rule=\"self.all(a, self.all(b, a <= b))\"\n\
+         Depths []int32 `json:\"depths\"`",
+    );
+    for command in ["crd", "controller-gen crd output:none"] {
+        let run = project.run(command);
+        run.says(0, &["types.go:8:4", "`depths` has no bound; give it a `MaxItems` marker"]);
+        assert_eq!(run.stderr.matches("warning[invalid-crd]").count(), 1);
+    }
+}

@@ -17,7 +17,7 @@ use typekube_api::crd::Crd;
 
 pub use conversion::restore_metadata;
 pub use review::{Objection, review};
-pub use rules::{CostlyRule, UnboundedField, costly_rules};
+pub use rules::UnboundedField;
 
 use crate::field::Quoted;
 use crate::json::{self, items, text};

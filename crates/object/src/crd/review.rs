@@ -1,5 +1,6 @@
 //! What a server would refuse in a definition that was derived from source, and where that began.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use serde_json::json;
@@ -7,7 +8,8 @@ use typekube_api::crd::Crd;
 use typekube_api::{Origin, Schema};
 
 use super::check;
-use crate::field::FieldError;
+use super::rules::{CostlyRule, UnboundedField, costly_rules, keep_first_overruns};
+use crate::field::{Fault, FieldError};
 
 /// One cause of a refusal.
 pub struct Objection {
@@ -15,9 +17,11 @@ pub struct Objection {
     pub error: FieldError,
     /// The nearest part of the schema that has one. A fault outside the schema has the kind's.
     pub origin: Origin,
+    /// If a rule costs too much, what it needs a bound on.
+    pub unbounded: Option<UnboundedField>,
 }
 
-/// What posting the definition would be refused for.
+/// What posting the definition would be refused for, less what only follows from another cause.
 pub fn review(crd: &Crd) -> Vec<Objection> {
     // The schemas are checked as they are, so the rest alone becomes JSON.
     let mut outline = crd.clone();
@@ -35,7 +39,17 @@ pub fn review(crd: &Crd) -> Vec<Objection> {
         &mut errors,
     );
     check::with_schemas(&object, &roots, None, &mut errors);
-    let place = |error: FieldError| Objection { origin: origin_of(&error.field, crd), error };
+    keep_first_overruns(&mut errors);
+    let costly: LazyCell<Vec<CostlyRule>, _> =
+        LazyCell::new(|| roots.iter().flatten().flat_map(|root| costly_rules(root)).collect());
+    let place = |error: FieldError| {
+        let origin = origin_of(&error.field, crd);
+        let is_it =
+            |rule: &&CostlyRule| rule.origin.0 == origin.0 && error.field.ends_with(&rule.field);
+        let is_overrun = error.fault == Fault::Forbidden;
+        let unbounded = is_overrun.then(|| costly.iter().find(is_it)?.cause.clone()).flatten();
+        Objection { error, origin, unbounded }
+    };
     errors.into_iter().map(place).collect()
 }
 

@@ -2,11 +2,10 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::json;
-use typekube_api::Schema;
 use typekube_api::crd::Crd;
 
 use super::{bed, beds, causes, create, definition, version, yaml};
-use crate::crd::{costly_rules, review};
+use crate::crd::review;
 use crate::custom::rules::Rulebook;
 
 fn objections(properties: &str) -> Vec<String> {
@@ -66,15 +65,18 @@ fn rules_are_checked_with_their_definition() {
 #[test]
 fn a_costly_rule_names_the_field_that_needs_a_bound() {
     let cause = |list: &str, text: &str| {
-        let schema = yaml(&format!(
-            "{{type: object, properties: {{names: {{type: array, {list} items: {{type: string, {text}
-              x-kubernetes-validations: [{{rule: self.contains(self)}}]}}}}}}}}"
-        ));
-        let costly = costly_rules(&Schema::deserialize(schema).unwrap()).pop()?;
-        Some(costly.cause.map(|field| format!("{} {}", field.path, field.keyword)))
+        let names = format!(
+            "size: {{type: integer}}, names: {{type: array, {list} items: {{type: string, {text}
+              x-kubernetes-validations: [{{rule: self.contains(self)}}]}}}}"
+        );
+        let crd = Crd::deserialize(definition(vec![version("v1", &names)])).unwrap();
+        let mut objections = review(&crd);
+        objections.retain(|objection| objection.error.detail.contains("cost"));
+        assert!(objections.len() <= 1, "the total follows from the rule, and is not named");
+        Some(objections.pop()?.unbounded.map(|field| format!("{} {}", field.path, field.keyword)))
     };
-    assert_eq!(cause("maxItems: 9,", ""), Some(Some("names[*] maxLength".to_owned())));
-    assert_eq!(cause("", "maxLength: 99,"), Some(Some("names maxItems".to_owned())));
+    assert_eq!(cause("maxItems: 9,", ""), Some(Some("spec.names[*] maxLength".to_owned())));
+    assert_eq!(cause("", "maxLength: 99,"), Some(Some("spec.names maxItems".to_owned())));
     assert_eq!(cause("maxItems: 9999,", "maxLength: 99,"), Some(None));
     assert_eq!(cause("maxItems: 9,", "maxLength: 99,"), None);
 }

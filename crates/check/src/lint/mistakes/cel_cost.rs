@@ -1,9 +1,7 @@
-use std::cell::LazyCell;
-
-use typekube_object::crd::{CostlyRule, UnboundedField, costly_rules};
+use typekube_object::crd::{Objection, UnboundedField};
 
 use crate::lint::finding::Findings;
-use crate::lint::refusal::{Cause, Refusal};
+use crate::lint::refusal::Cause;
 use crate::lint::rule::{Check, Rule};
 use crate::lint::subject::Definition;
 
@@ -27,27 +25,16 @@ Tools []string `json:"tools"`
 };
 
 fn check(definition: &Definition, findings: &mut Findings) {
-    let refusals: Vec<_> = definition.refusals(Cause::Cost).collect();
-    let costly: LazyCell<Vec<CostlyRule>, _> = LazyCell::new(|| {
-        definition.crd.spec.versions.iter().flat_map(|it| costly_rules(&it.schema.root)).collect()
-    });
-    // One rule that costs too much makes the total do so, and the total blames the costliest rules.
-    let rank = |refusal: &Refusal| match &refusal.objection.error.detail {
-        _ if refusal.keyword().is_empty() => 2,
-        detail => usize::from(detail.starts_with("contributed")),
-    };
-    let nearest = refusals.iter().map(|(refusal, _)| rank(refusal)).min();
-    for (refusal, at) in refusals.into_iter().filter(|(it, _)| Some(rank(it)) == nearest) {
-        let (error, origin) = (&refusal.objection.error, refusal.objection.origin);
-        let is_it =
-            |rule: &&CostlyRule| rule.origin.0 == origin.0 && error.field.ends_with(&rule.field);
-        let cause = costly.iter().find(is_it).and_then(|rule| rule.cause.as_ref());
-        let fault = match rank(refusal) {
-            0 => "this rule could cost more than the server allows",
-            1 => "this rule and others could together cost more than the server allows",
-            _ => "the rules of this kind could together cost more than the server allows",
+    for (refusal, at) in definition.refusals(Cause::Cost) {
+        let Objection { error, unbounded, .. } = &refusal.objection;
+        let fault = if refusal.keyword().is_empty() {
+            "the rules of this kind could together cost more than the server allows"
+        } else if error.detail.starts_with("contributed") {
+            "this rule and others could together cost more than the server allows"
+        } else {
+            "this rule could cost more than the server allows"
         };
-        let (message, help) = match cause {
+        let (message, help) = match unbounded {
             Some(field) => {
                 (format!("{fault}, as `{}` has no bound", field.path), advice(definition, field))
             }

@@ -14,9 +14,12 @@ const MOST_FOR_ONE: u64 = 10_000_000;
 const MOST_FOR_ALL: u64 = 100_000_000;
 /// How many of the costliest are named when all together cost too much.
 const MOST_NAMED: usize = 4;
+const CONTRIBUTED: &str =
+    "contributed to estimated rule cost total exceeding cost limit for entire OpenAPIv3 schema";
+const TOTAL: &str =
+    "x-kubernetes-validations estimated rule cost total for entire OpenAPIv3 schema";
 
 /// A rule or a message expression whose estimated cost gets its definition refused.
-#[derive(Clone, Debug)]
 pub struct CostlyRule {
     /// Its path in the schema, with which the field of the refusal ends.
     pub field: String,
@@ -80,14 +83,12 @@ impl Ledger {
             return Vec::new();
         }
         self.notable.sort_by_key(|rule| Reverse(rule.cost));
-        let detail = "contributed to estimated rule cost total exceeding cost limit for entire OpenAPIv3 schema";
         let named = self
             .notable
             .iter()
             .take(MOST_NAMED)
-            .map(|rule| FieldError::forbidden(&rule.field, detail));
-        let what = "x-kubernetes-validations estimated rule cost total for entire OpenAPIv3 schema";
-        named.chain([overrun(root, what, self.total, MOST_FOR_ALL)]).collect()
+            .map(|rule| FieldError::forbidden(&rule.field, CONTRIBUTED));
+        named.chain([overrun(root, TOTAL, self.total, MOST_FOR_ALL)]).collect()
     }
 
     /// The costliest comes first.
@@ -98,6 +99,16 @@ impl Ledger {
         self.notable.truncate(named.max(over));
         self.notable
     }
+}
+
+/// One rule that costs too much makes the total do so, and the total blames the costliest rules.
+/// This leaves the first of those three sorts of refusal that there is.
+pub fn keep_first_overruns(errors: &mut Errors) {
+    let sort = |error: &FieldError| {
+        ["estimated ", CONTRIBUTED, TOTAL].iter().position(|start| error.detail.starts_with(start))
+    };
+    let first = errors.iter().filter_map(sort).min();
+    errors.retain(|error| sort(error) <= first);
 }
 
 impl Site<'_> {

@@ -6,7 +6,7 @@ mod form;
 use std::rc::Rc;
 
 use budget::Ledger;
-pub use budget::{CostlyRule, UnboundedField};
+pub use budget::{CostlyRule, UnboundedField, keep_first_overruns};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use typekube_api::{ListType, Reason, Rule, Schema};
