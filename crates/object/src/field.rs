@@ -208,11 +208,6 @@ fn show(value: impl Serialize) -> Option<String> {
         Value::String(text) => Some(Quoted(&text).to_string()),
         Value::Number(number) if number.is_f64() => Some(Float(number.as_f64()?).to_string()),
         // From the original, because a struct keeps the order of its fields.
-        _ => serde_json::to_string(&value).ok().map(|json| safe_for_html(&json)),
+        _ => Some(crate::json::as_go_writes(&value)),
     }
-}
-
-/// Go writes JSON so.
-fn safe_for_html(json: &str) -> String {
-    json.replace('<', r"\u003c").replace('>', r"\u003e").replace('&', r"\u0026")
 }

@@ -1,6 +1,6 @@
 //! Values as the server's messages show them.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Display, LowerExp, Write};
 
 /// Displays as Go's `%q` does.
 pub struct Quoted<'a>(pub &'a str);
@@ -24,10 +24,10 @@ impl Display for Quoted<'_> {
     }
 }
 
-/// Displays as Go's `%v` does.
-pub struct Float(pub f64);
+/// Displays as Go's `%v` does: with an exponent from a million up, and below 0.0001.
+pub struct Float<F = f64>(pub F);
 
-impl Display for Float {
+impl<F: Display + LowerExp> Display for Float<F> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let scientific = format!("{:e}", self.0);
         let parts = scientific.split_once('e');
@@ -35,7 +35,7 @@ impl Display for Float {
             Some((digits, power)) if !(-4..6).contains(&power) => {
                 write!(formatter, "{digits}e{power:+03}")
             }
-            _ => self.0.fmt(formatter),
+            _ => Display::fmt(&self.0, formatter),
         }
     }
 }

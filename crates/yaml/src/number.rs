@@ -1,8 +1,9 @@
 //! Numbers, as they come out of being written as JSON, read as YAML and written again.
 
-use std::fmt::{Display, LowerExp, Write};
+use std::fmt::Write;
 
 use serde_json::Number;
+use typekube_text::Float;
 
 pub fn write(out: &mut String, number: &Number) {
     let _ = match number.as_f64().filter(|_| number.is_f64()) {
@@ -19,16 +20,5 @@ fn write_float(out: &mut String, float: f64) -> std::fmt::Result {
     {
         return write!(out, "{whole}");
     }
-    out.write_str(&shortest(float))
-}
-
-/// Go's `g` format, with the fewest digits that tell the number from its neighbours.
-pub fn shortest(float: impl Display + LowerExp) -> String {
-    let scientific = format!("{float:e}");
-    match scientific.split_once('e').map(|(digits, exponent)| (digits, exponent.parse::<i32>())) {
-        Some((digits, Ok(exponent))) if !(-4..6).contains(&exponent) => {
-            format!("{digits}e{exponent:+03}")
-        }
-        _ => float.to_string(),
-    }
+    write!(out, "{}", Float(float))
 }

@@ -2,6 +2,7 @@
 
 use serde_json::{Number, Value};
 use typekube_syntax::literal::quote;
+use typekube_text::Float;
 
 /// The Go expression for a value.
 pub fn value(json: &Value) -> String {
@@ -22,19 +23,9 @@ pub fn value(json: &Value) -> String {
     }
 }
 
-/// A number as a `float64` prints: with an exponent from a million up, and below 0.0001.
+/// A number as a `float64` prints.
 pub fn float(number: &Number) -> String {
-    let number = number.as_f64().unwrap_or_default();
-    let scientific = format!("{number:e}");
-    match scientific
-        .split_once('e')
-        .and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?)))
-    {
-        Some((digits, exponent)) if !(-4..6).contains(&exponent) => {
-            format!("{digits}e{exponent:+03}")
-        }
-        _ => number.to_string(),
-    }
+    Float(number.as_f64().unwrap_or_default()).to_string()
 }
 
 #[cfg(test)]

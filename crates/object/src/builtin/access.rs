@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::cells::{AGE, NAME, text, wide};
 use super::check::Check;
-use super::json::Json;
 use crate::field::{FieldError, Path};
+use crate::json::Json;
 use crate::names;
 use crate::rules::Rules;
 

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::cells::{AGE, NAME, or, plain, text};
 use super::check::check_spec;
-use super::json::Json;
+use crate::json::Json;
 use crate::rules::{Conversion, Rules};
 
 pub const V2: Rules = Rules {

@@ -7,10 +7,10 @@ use super::cells::{
     text, wide,
 };
 use super::check::{Check, check_spec};
-use super::json::{Json, find};
 use super::pod::{check_pod_spec, default_template};
 use super::workload::check_selected;
 use crate::field::FieldError;
+use crate::json::{Json, find};
 use crate::rules::{Column, Field, Rules};
 use crate::time;
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::json::Json;
+use crate::json::Json;
 use crate::rules::{Column, Field};
 
 pub const NAME: Column = text("Name", |object| object.text("/metadata/name").into());

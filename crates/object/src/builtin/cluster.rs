@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::cells::{AGE, NAME, field, has_condition, integer, joined, or, plain, text, wide};
-use super::json::{Json, find};
+use crate::json::{Json, find};
 use crate::names;
 use crate::rules::{Column, Field, Rules};
 

@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::cells::{AGE, NAME, field, text};
 use super::check::Check;
-use super::json::Json;
 use crate::field::{FieldError, Path};
+use crate::json::Json;
 use crate::rules::{Column, Rules};
 
 /// The most bytes that the values of one object may have.

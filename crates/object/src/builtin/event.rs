@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::cells::{field, plain, since, text, wide};
-use super::json::Json;
+use crate::json::Json;
 use crate::names;
 use crate::rules::{Column, Conversion, Rules};
 

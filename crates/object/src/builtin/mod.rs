@@ -8,7 +8,6 @@ mod check;
 mod cluster;
 mod data;
 mod event;
-mod json;
 mod network;
 mod pod;
 mod service;

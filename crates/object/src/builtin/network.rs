@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::cells::{AGE, NAME, first_few, joined, load_balancer, or, plain, selector, text};
-use super::json::Json;
+use crate::json::Json;
 use crate::rules::Rules;
 
 pub const ENDPOINTS: Rules = Rules {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::cells::{AGE, NAME, joined, or, plain, text, wide};
-use super::json::Json;
+use crate::json::Json;
 use crate::rules::{Column, Rules};
 
 const ATTRIBUTES_CLASS: Column = text("VolumeAttributesClass", |object| {

@@ -207,3 +207,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn without_a_cluster_an_address_may_be_in_any_range() {
+    let service = |address| json!({"spec": {"clusterIP": address, "ports": [{"port": 80}]}});
+    let offline =
+        |address| (service::SERVICE.prepare)(&mut service(address), None, &Write::default());
+    assert!(offline("10.96.0.10").is_ok() && offline("ten").is_err());
+    assert!(write(service::SERVICE, service("10.96.0.10"), None, &[]).is_err());
+}

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::cells::{AGE, NAME, integer};
 use super::check::Check;
-use super::json::Json;
 use crate::field::{FieldError, Path};
+use crate::json::Json;
 use crate::rules::Rules;
 use crate::{match_condition, names};
 

@@ -6,10 +6,10 @@ use super::cells::{
     AGE, CONTAINERS, IMAGES, NAME, SELECTOR, field, fraction, integer, labels, text, wide,
 };
 use super::check::{Check, check_spec};
-use super::json::Json;
 use super::pod::{check_pod_spec, default_template};
 use super::storage::default_claim;
 use crate::field::FieldError;
+use crate::json::Json;
 use crate::names;
 use crate::rules::{Column, Field, Rules};
 

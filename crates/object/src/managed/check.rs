@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::step::Step;
 use super::topology::{Form, List, Place, Scalar};
 use crate::decode::MAX_COMPLAINTS;
-use crate::field::{Float, Quoted};
+use crate::json::{as_source, go_type, printed};
 
 /// Whether two items of a list may have the same key. A stored object's may.
 #[derive(Clone, Copy, PartialEq)]
@@ -93,7 +93,7 @@ fn mismatch(form: Form, value: &Value) -> String {
             return format!("expected numeric (int or float), got {}", go_type(value));
         }
         Form::Scalar(Scalar::String) => {
-            let source = print(value, true);
+            let source = as_source(value);
             return format!("expected string, got &value.valueUnstructured{{Value:{source}}}");
         }
         Form::Scalar(Scalar::Boolean) => "boolean",
@@ -101,40 +101,5 @@ fn mismatch(form: Form, value: &Value) -> String {
         Form::List(_) => "list",
         Form::Fields(_) => "map",
     };
-    format!("expected {wanted}, got &{{{}}}", print(value, false))
-}
-
-fn go_type(value: &Value) -> &'static str {
-    match value {
-        Value::Null => "interface {}",
-        Value::Bool(_) => "bool",
-        Value::Number(number) if number.is_i64() => "int64",
-        Value::Number(_) => "float64",
-        Value::String(_) => "string",
-        Value::Array(_) => "[]interface {}",
-        Value::Object(_) => "map[string]interface {}",
-    }
-}
-
-/// As Go's `%v` does, or its `%#v` if source is asked for.
-fn print(value: &Value, as_source: bool) -> String {
-    let text = |text: &str| if as_source { Quoted(text).to_string() } else { text.to_owned() };
-    let (opening, parts): (_, Vec<_>) = match value {
-        Value::Null => return if as_source { "interface {}(nil)" } else { "<nil>" }.to_owned(),
-        Value::String(string) => return text(string),
-        Value::Number(number) if number.is_f64() => {
-            return Float(number.as_f64().unwrap_or_default()).to_string();
-        }
-        Value::Bool(_) | Value::Number(_) => return value.to_string(),
-        Value::Array(items) => ("[", items.iter().map(|item| print(item, as_source)).collect()),
-        Value::Object(entries) => {
-            let entry =
-                |(key, value): (&String, _)| format!("{}:{}", text(key), print(value, as_source));
-            ("map[", entries.iter().map(entry).collect())
-        }
-    };
-    match as_source {
-        true => format!("{}{{{}}}", go_type(value), parts.join(", ")),
-        false => format!("{opening}{}]", parts.join(" ")),
-    }
+    format!("expected {wanted}, got &{{{}}}", printed(value))
 }

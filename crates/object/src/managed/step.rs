@@ -6,7 +6,7 @@ use std::fmt::{self, Display};
 use serde_json::{Map, Value};
 
 use crate::decode::settle_numbers;
-use crate::field::{Float, Quoted};
+use crate::field::Quoted;
 use crate::json;
 
 pub enum Step<'a> {
@@ -109,9 +109,7 @@ fn pairs(fields: &Map<String, Value>, separator: &str) -> String {
 fn spell(value: &Value) -> String {
     match value {
         Value::String(text) => Quoted(text).to_string(),
-        Value::Number(number) if number.is_f64() => {
-            Float(number.as_f64().unwrap_or_default()).to_string()
-        }
+        Value::Number(_) => json::printed(value),
         Value::Array(items) => {
             format!("[{}]", items.iter().map(spell).collect::<Vec<_>>().join(","))
         }

@@ -5,7 +5,6 @@ use std::fmt::{self, Display};
 use serde_json::Value;
 
 use super::Type;
-use crate::field::Float;
 use crate::{Details, Reason, Status, json};
 
 /// Why a patch was refused.
@@ -59,38 +58,4 @@ impl std::error::Error for Error {}
 
 pub fn cannot_unmarshal(value: &Value, target: impl Display) -> String {
     format!("json: cannot unmarshal {} into Go {target}", json::type_name(value))
-}
-
-/// A value as Go's `%v` prints it: `map[a:[1 2]]`.
-pub fn printed(value: &Value) -> String {
-    match value {
-        Value::Null => "<nil>".to_owned(),
-        Value::String(text) => text.clone(),
-        Value::Number(number) if number.is_f64() => {
-            Float(number.as_f64().unwrap_or_default()).to_string()
-        }
-        Value::Array(items) => printed_list(items),
-        Value::Object(fields) => {
-            let entries = fields.iter().map(|(key, value)| format!("{key}:{}", printed(value)));
-            format!("map[{}]", entries.collect::<Vec<_>>().join(" "))
-        }
-        scalar => scalar.to_string(),
-    }
-}
-
-pub fn printed_list(items: &[Value]) -> String {
-    format!("[{}]", items.iter().map(printed).collect::<Vec<_>>().join(" "))
-}
-
-/// The type that Go decodes a value to.
-pub fn go_type(value: &Value) -> &'static str {
-    match value {
-        Value::Null => "%!s(<nil>)",
-        Value::Bool(_) => "bool",
-        Value::Number(number) if number.is_f64() => "float64",
-        Value::Number(_) => "int64",
-        Value::String(_) => "string",
-        Value::Array(_) => "[]interface {}",
-        Value::Object(_) => "map[string]interface {}",
-    }
 }

@@ -11,9 +11,6 @@ use typekube_api::protobuf::{Field, Special, Type};
 use crate::Document;
 use wire::{Fields, Raw};
 
-/// The Content-Type of such a body.
-pub const MEDIA_TYPE: &str = "application/vnd.kubernetes.protobuf";
-
 const MAGIC: &[u8] = b"k8s\0";
 
 /// In messages. Each makes at most two levels of JSON, which may have 127.

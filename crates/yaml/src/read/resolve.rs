@@ -6,6 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use granit_parser::{ScalarStyle, Tag};
 use serde_json::Value;
+use typekube_text::Float;
 
 use crate::implicit;
 
@@ -42,7 +43,7 @@ pub fn key(value: Value) -> Result<String, &'static str> {
     match value {
         Value::String(text) => Ok(text),
         Value::Number(number) if number.is_f64() => {
-            Ok(crate::number::shortest(number.as_f64().unwrap_or_default() as f32))
+            Ok(Float(number.as_f64().unwrap_or_default() as f32).to_string())
         }
         Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
         Value::Null => Err("a key cannot be null; put it in quotes"),

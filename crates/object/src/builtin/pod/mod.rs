@@ -9,8 +9,8 @@ pub use spec::{check_spec as check_pod_spec, default_spec};
 
 use super::cells::{CONTAINERS, IMAGES, NAME, field, labels, text};
 use super::check::{Check, check_spec};
-use super::json::{Json, find};
 use crate::field::{FieldError, Path};
+use crate::json::{Json, find};
 use crate::rules::{Field, Rules};
 
 pub const POD: Rules = Rules {

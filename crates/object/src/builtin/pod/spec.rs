@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use crate::builtin::check::Check;
-use crate::builtin::json::{Json, find};
 use crate::field::FieldError;
+use crate::json::{Json, find};
 use crate::names;
 
 const PROBES: [&str; 3] = ["/livenessProbe", "/readinessProbe", "/startupProbe"];

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::builtin::cells::{AGE, NAME, has_condition, or, since, text, wide};
-use crate::builtin::json::Json;
+use crate::json::Json;
 use crate::rules::Column;
 
 pub const COLUMNS: &[Column] = &[

@@ -2,14 +2,14 @@
 //! second record to keep in step with them.
 
 use std::collections::HashSet;
-use std::net::Ipv4Addr;
+use std::net::{IpAddr, Ipv4Addr};
 use std::ops::RangeInclusive;
 
 use serde_json::{Value, json};
 
 use super::{has_cluster_address, has_node_ports, is_external};
-use crate::builtin::json::Json;
 use crate::field::FieldError;
+use crate::json::Json;
 use crate::{Status, Write};
 
 /// 10.0.0.0/16, less its own address, the API server's and the broadcast one.
@@ -25,7 +25,7 @@ pub fn allocate(service: &mut Value, old: Option<&Value>, write: &Write) -> Resu
     let mut others = write.peers.map(|peers| peers()).unwrap_or_default();
     others
         .retain(|other| old.is_none_or(|old| old.at("/metadata/uid") != other.at("/metadata/uid")));
-    let outcome = allocate_address(service, old, &others)
+    let outcome = allocate_address(service, old, write.peers.map(|_| &others[..]))
         .and_then(|()| allocate_node_ports(service, &others));
     outcome.map_err(|error| {
         Status::invalid_as("", "Service", service.text("/metadata/name"), &[error])
@@ -85,16 +85,20 @@ fn keep_what_is_omitted(service: &mut Value, old: &Value) {
     }
 }
 
+/// Without `others` there is no cluster, and so no range that an address has to be in.
 fn allocate_address(
     service: &mut Value,
     old: Option<&Value>,
-    others: &[Value],
+    others: Option<&[Value]>,
 ) -> Result<(), FieldError> {
     if !has_cluster_address(service) {
         return Ok(());
     }
-    let taken: HashSet<Ipv4Addr> =
-        others.iter().filter_map(|other| other.text("/spec/clusterIP").parse().ok()).collect();
+    let taken: HashSet<Ipv4Addr> = others
+        .into_iter()
+        .flatten()
+        .filter_map(|other| other.text("/spec/clusterIP").parse().ok())
+        .collect();
     let listed = service.items("/spec/clusterIPs").first().and_then(Value::as_str);
     let asked = service.at("/spec/clusterIP").as_str().or(listed).unwrap_or_default();
     let refused = |why: &str| {
@@ -116,6 +120,7 @@ fn allocate_address(
         Ok(address) if taken.contains(&address) => {
             return Err(refused("provided IP is already allocated"));
         }
+        _ if others.is_none() && asked.parse::<IpAddr>().is_ok() => asked.to_owned(),
         Ok(address) if ADDRESSES.contains(&address) => asked.to_owned(),
         _ => return Err(refused("the provided network does not match the current range")),
     };

@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use super::cells::{AGE, NAME, field, joined, labels, load_balancer, or, plain, text, wide};
 use super::check::{Check, check_spec};
-use super::json::Json;
 use crate::field::FieldError;
+use crate::json::Json;
 use crate::names;
 use crate::rules::Rules;
 

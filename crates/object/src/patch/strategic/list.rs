@@ -8,8 +8,8 @@ use super::order::{self, Positions};
 use super::tags::Tags;
 use super::{ListStrategy, Merger, PATCH, drop_directives, unknown_directive};
 use crate::field::Path;
+use crate::json::{go_type, printed, printed_list};
 use crate::patch::Error;
-use crate::patch::error::{go_type, printed, printed_list};
 
 impl Merger<'_> {
     /// Merges a list of the patch into the object's. Returns the order that `$setElementOrder`

@@ -11,9 +11,9 @@ use serde_json::{Map, Value};
 use typekube_api::Catalog;
 
 use super::Error;
-use super::error::{go_type, printed};
 use super::merge::drop_nulls;
 use crate::field::Path;
+use crate::json::{go_type, printed};
 use tags::{Node, Tags};
 
 type Fields = Map<String, Value>;

@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::tags::Tags;
 use super::{PATCH, SET_ORDER};
+use crate::json::printed_list;
 use crate::patch::Error;
-use crate::patch::error::printed_list;
 
 /// Where each identity first occurs in some list.
 #[derive(Default)]

@@ -5,8 +5,8 @@ use typekube_api::{Catalog, Schema};
 
 use super::wrong_type;
 use crate::field::Quoted;
+use crate::json::printed;
 use crate::patch::Error;
-use crate::patch::error::printed;
 
 /// A place in a schema, with references followed.
 #[derive(Clone, Copy)]

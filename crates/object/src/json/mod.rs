@@ -1,7 +1,12 @@
 //! Lenient access to the parts of an object: what is missing reads as empty, and no write panics.
 
-use serde::Serialize;
+mod go;
+mod pointer;
+
 use serde_json::{Map, Value};
+
+pub use go::{as_go_writes, as_source, go_type, printed, printed_list, type_name};
+pub use pointer::{Json, find};
 
 /// A string, or the empty one.
 pub fn text(value: &Value) -> &str {
@@ -46,28 +51,5 @@ pub fn copy(target: &mut Value, source: &Value, name: &str) {
     match source.get(name) {
         Some(value) => *field(target, name) = value.clone(),
         None => drop(remove(target, name)),
-    }
-}
-
-/// JSON with the escapes that Go's encoder adds for HTML.
-pub fn as_go_writes(value: &impl Serialize) -> String {
-    let text = serde_json::to_string(value).unwrap_or_default();
-    ['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().fold(text, |text, char| {
-        match text.contains(char) {
-            true => text.replace(char, &format!("\\u{:04x}", u32::from(char))),
-            false => text,
-        }
-    })
-}
-
-/// The word that Go's encoding/json has for a value's type.
-pub fn type_name(value: &Value) -> &'static str {
-    match value {
-        Value::Null => "null",
-        Value::Bool(_) => "bool",
-        Value::Number(_) => "number",
-        Value::String(_) => "string",
-        Value::Array(_) => "array",
-        Value::Object(_) => "object",
     }
 }

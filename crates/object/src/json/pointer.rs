@@ -1,4 +1,4 @@
-//! Reading and editing objects by JSON pointer. Nothing here panics on a missing or mistyped part.
+//! The same access by JSON pointer, as methods, so that the rules of built-in kinds read as tables.
 
 use serde_json::{Map, Value};
 
@@ -17,7 +17,7 @@ pub trait Json {
     }
 
     fn text(&self, pointer: &str) -> &str {
-        self.at(pointer).as_str().unwrap_or_default()
+        super::text(self.at(pointer))
     }
 
     fn number(&self, pointer: &str) -> i64 {
@@ -25,11 +25,11 @@ pub trait Json {
     }
 
     fn items(&self, pointer: &str) -> &[Value] {
-        self.at(pointer).as_array().map_or(&[], Vec::as_slice)
+        super::items(self.at(pointer))
     }
 
     fn entries(&self, pointer: &str) -> impl Iterator<Item = (&String, &Value)> {
-        self.at(pointer).as_object().into_iter().flatten()
+        super::entries(self.at(pointer))
     }
 
     /// Sets a value that is missing or the empty string.
@@ -75,7 +75,7 @@ impl Json for Value {
     fn remove(&mut self, pointer: &str) -> Value {
         let removed = pointer
             .rsplit_once('/')
-            .and_then(|(parent, key)| find(self, parent)?.as_object_mut()?.remove(key));
+            .and_then(|(parent, key)| super::remove(find(self, parent)?, key));
         removed.unwrap_or_default()
     }
 
