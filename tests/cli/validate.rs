@@ -105,3 +105,50 @@ fn kinds_come_from_crds_too_be_they_given_or_among_the_manifests() {
         .run("validate -f all/a --crd crds")
         .says(1, &["crds/beds.yaml:", "|             default: wide"]);
 }
+
+#[test]
+fn a_folder_of_samples_may_have_a_kustomization() {
+    let listing = "resources:\n- bed.yaml\n";
+    let files = [("types.go", TYPES), ("in/bed.yaml", BED), ("in/kustomization.yaml", listing)];
+    assert_eq!(Project::with_apimachinery(&files).ok("validate -f in"), "1 valid, 0 invalid\n");
+}
+
+#[test]
+fn a_field_at_the_wrong_depth_is_told_its_place() {
+    let run = validate(&format!("{BED}labels: {{}}\nplant: kale\nrows:\n- width: 1"), "");
+    let places = ["`labels` is a field of `metadata`", "`plant` is a field of `rows`"];
+    run.says(1, &places);
+    run.says(1, &["`width` is a field of the object itself"]);
+}
+
+#[test]
+fn a_string_that_yaml_took_for_something_else_is_to_be_quoted() {
+    validate(&format!("{BED}rows: [{{plant: no}}]"), "").says(1, &["put the value in quotes"]);
+    validate(&BED.replace("east", "1.0"), "").says(1, &["put the value in quotes"]);
+}
+
+#[test]
+fn a_bad_label_is_at_its_own_line_and_a_hundred_are_enough() {
+    let labelled = |labels: &str| BED.replace("east\n", &format!("east\n  labels:\n{labels}"));
+    let run = validate(&labelled("    a: b\n    version: 1+a\n    c d: e\n"), "");
+    run.says(1, &["bed.yaml:7:5", "bed.yaml:8:5"]);
+    let many: String = (0..150).map(|index| format!("    a{index}: +{index}+\n")).collect();
+    assert_eq!(validate(&labelled(&many), "").stderr.matches("error[invalid]").count(), 100);
+}
+
+#[test]
+fn a_deprecated_version_is_warned_of() {
+    let types = TYPES.replace("type Bed", "// +kubebuilder:deprecatedversion\ntype Bed");
+    let project = Project::with_apimachinery(&[("types.go", &types), ("bed.yaml", BED)]);
+    let run = project.run("validate -f bed.yaml");
+    run.says(0, &["garden.test/v1 Bed is deprecated", "bed.yaml:1:1"]);
+}
+
+#[test]
+fn a_quote_in_a_key_does_not_hide_its_line() {
+    let depths = "// +kubebuilder:validation:Maximum=1\ntype Depth int32\ntype Row";
+    let types = TYPES.replace("Rows []Row", "Rows map[string]Depth").replace("type Row", depths);
+    let bed = format!("{BED}rows:\n  6\" pots: 2\n");
+    let project = Project::with_apimachinery(&[("types.go", &types), ("bed.yaml", &bed)]);
+    project.run("validate -f bed.yaml").says(1, &["bed.yaml:7:3"]);
+}

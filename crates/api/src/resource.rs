@@ -152,6 +152,23 @@ impl Resource {
         versions.find(|version| version.name == self.group_version().version)
     }
 
+    /// The warning of a custom resource's deprecated version, which names a better one if there is any.
+    pub fn deprecation(&self) -> Option<String> {
+        let version = self.crd_version().filter(|version| version.deprecated)?;
+        if version.deprecation_warning.is_some() {
+            return version.deprecation_warning.clone();
+        }
+        let (own, kind) = (self.group_version(), &self.kind.gvk.kind);
+        let others = self.crd.as_ref()?.spec.versions.iter();
+        let others = others.filter(|other| other.served && !other.deprecated);
+        let best = others
+            .map(|other| GroupVersion::new(&own.group, &other.name))
+            .filter(|other| other.preference().cmp(&own.preference()).is_lt())
+            .min_by(|a, b| a.preference().cmp(&b.preference()));
+        let advice = best.map(|best| format!("; use {best} {kind}")).unwrap_or_default();
+        Some(format!("{own} {kind} is deprecated{advice}"))
+    }
+
     /// All that a user may call it, the kind first.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let names = [&self.kind.gvk.kind, &self.singular, &self.plural];

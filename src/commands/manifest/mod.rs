@@ -117,7 +117,8 @@ impl Document {
     }
 }
 
-/// The files of a folder, or a path that is none. Hidden files and folders are passed over.
+/// The files of a folder, or a path that is none. Hidden files and folders are passed over, and so
+/// is kustomize's own file, which kubebuilder puts among the samples.
 pub fn files(path: &Path, max_depth: usize) -> Result<Vec<PathBuf>, Diagnostic> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
@@ -130,7 +131,8 @@ pub fn files(path: &Path, max_depth: usize) -> Result<Vec<PathBuf>, Diagnostic> 
         let file = entry.map_err(|cause| Diagnostic::io("read", path, &cause.into()))?.into_path();
         let is_manifest =
             file.extension().is_some_and(|end| end == "yaml" || end == "yml" || end == "json");
-        files.extend((is_manifest && !file.is_dir()).then_some(file));
+        let is_kustomization = file.file_stem().is_some_and(|stem| stem == "kustomization");
+        files.extend((is_manifest && !is_kustomization && !file.is_dir()).then_some(file));
     }
     Ok(files)
 }

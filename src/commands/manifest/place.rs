@@ -69,7 +69,7 @@ impl Place {
                 .and_then(|(items, _)| items.children.get(index))
                 .unwrap_or(node);
         }
-        let path = as_written(path.split('"').nth(1).unwrap_or(path));
+        let path = as_written(unquoted(path));
         let (mut steps, mut rest) = (Vec::new(), path.as_str());
         while let Some((child, after)) = step(node, rest) {
             steps.push(child.key.as_deref());
@@ -77,6 +77,13 @@ impl Place {
         }
         (node, steps, rest.is_empty())
     }
+}
+
+/// The path in `unknown field "a.b"` or in `"a.b" must …`. Any other quote is part of a key.
+fn unquoted(text: &str) -> &str {
+    let quoted =
+        text.split_once('"').filter(|(lead, _)| lead.is_empty() || lead.ends_with(" field "));
+    quoted.and_then(|(_, rest)| rest.split('"').next()).unwrap_or(text)
 }
 
 /// The server names the parts that a CRD's versions share as its older form had them.

@@ -1,5 +1,6 @@
 //! `typekube validate`: what a server would say to some manifests, without the server.
 
+mod advice;
 mod kinds;
 mod verdict;
 mod wording;

@@ -103,6 +103,7 @@ impl<'a> Judge<'a> {
         };
         let mut faults: Vec<_> =
             write.warnings.iter().map(|warning| subject.warning(warning)).collect();
+        faults.extend(subject.deprecation());
         if let Err(status) = written {
             faults.extend(subject.refusal(&status, again));
         }

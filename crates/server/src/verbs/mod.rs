@@ -16,8 +16,8 @@ use std::sync::Arc;
 use hyper::Request;
 use hyper::body::{Body, Incoming};
 use hyper::header::USER_AGENT;
+use typekube_api::Exchange;
 use typekube_api::route::{Action, Route};
-use typekube_api::{Exchange, GroupVersion, Resource};
 use typekube_object::{Manager, Reason, Status};
 
 use self::present::Presenter;
@@ -78,7 +78,7 @@ pub async fn answer(
     };
 
     let presenter = Presenter::new(served, encoding, view, query)?;
-    let warnings = deprecation(served.resource()).into_iter().collect();
+    let warnings = served.resource().deprecation().into_iter().collect();
     let (state, api, address, manager) = (&state, &*api, &address, &*manager);
     let mut call = Call {
         state,
@@ -135,21 +135,4 @@ impl Call<'_> {
         let scale = self.served.strategy.scale(&object.into_value(self.served)?)?;
         Ok(reply::value(code, &scale, self.presenter.encoding))
     }
-}
-
-/// The warning of a custom resource's deprecated version, which names a better one if there is any.
-fn deprecation(resource: &Resource) -> Option<String> {
-    let version = resource.crd_version().filter(|version| version.deprecated)?;
-    if version.deprecation_warning.is_some() {
-        return version.deprecation_warning.clone();
-    }
-    let (own, kind) = (resource.group_version(), &resource.kind.gvk.kind);
-    let others = resource.crd.as_ref()?.spec.versions.iter();
-    let others = others.filter(|other| other.served && !other.deprecated);
-    let best = others
-        .map(|other| GroupVersion::new(&own.group, &other.name))
-        .filter(|other| other.preference().cmp(&own.preference()).is_lt())
-        .min_by(|a, b| a.preference().cmp(&b.preference()));
-    let advice = best.map(|best| format!("; use {best} {kind}")).unwrap_or_default();
-    Some(format!("{own} {kind} is deprecated{advice}"))
 }
