@@ -24,5 +24,11 @@ pub fn of(crd: &Crd, model: &Model) -> Vec<Diagnostic> {
 }
 
 fn bound(UnboundedField { path, keyword, .. }: &UnboundedField) -> String {
-    format!("`{path}` has no bound; give it a `{}` marker", keyword.replacen('m', "M", 1))
+    let marker = keyword.replacen('m', "M", 1);
+    match path.ends_with("[*]") {
+        true => {
+            format!("`{path}` has no bound; give its type `{marker}`, or its list `items:{marker}`")
+        }
+        false => format!("`{path}` has no bound; give it a `{marker}` marker"),
+    }
 }
