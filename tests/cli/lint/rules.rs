@@ -174,3 +174,36 @@ fn findings_for_programs_are_the_result() {
     assert_eq!((run.code, run.stderr.as_str()), (0, ""));
     assert!(run.stdout.contains(r#""results": []"#));
 }
+
+#[test]
+fn metadata_is_known_by_its_type_however_that_is_written() {
+    let code = "type Meta = metav1.ObjectMeta\ntype Metas []*Meta\ntype BedSpec struct {\n\
+        A Meta `json:\"a\"`\nB Metas `json:\"b\"`\nC map[string]metav1.ObjectMeta `json:\"c\"`\n\
+        D struct{} `json:\"d\"` // no metav1.ObjectMeta\nE []struct{ F Meta `json:\"f\"` } `json:\"e\"`\n}";
+    let said = said("pruned-metadata", code);
+    let names: Vec<_> = said.iter().filter_map(|it| it.split('`').nth(1)).collect();
+    assert_eq!(names, ["a", "b", "c", "f"]);
+}
+
+#[test]
+fn a_value_in_curled_quotes_is_not_quoted() {
+    assert_eq!(said("curled-quotes", "//:Enum=“a”;“b”\ntype Name string").len(), 1);
+    assert!(said("curled-quotes", "//:Pattern=`^a=“b”$`\ntype Name string").is_empty());
+}
+
+#[test]
+fn a_bad_field_path_does_not_hide_a_bad_rule() {
+    let code = "//:XValidation:rule=\"true\",fieldPath=\".b\"\n//:XValidation:rule=\"self.b\"\n\
+        type BedSpec struct {\nA string `json:\"a\"`\n}";
+    let said = said("mistakes", code);
+    let parts: Vec<_> = said.iter().filter_map(|it| it.split('`').nth(1)).collect();
+    assert_eq!(parts, ["fieldPath", "rule"]);
+}
+
+#[test]
+fn a_rule_about_an_items_old_value_is_told_to_key_its_lists() {
+    let code = "type BedSpec struct {\nA []Name `json:\"a\"`\nB []Name `json:\"b\"`\n}\n\
+        //:XValidation:rule=\"self == oldSelf\"\ntype Name string";
+    let said = said("invalid-cel", code);
+    assert!(matches!(&said[..], [only] if only.contains("`+listType=map`")), "{said:?}");
+}

@@ -19,6 +19,8 @@ const SCHEMA: &str = "openAPIV3Schema";
 pub enum Cause {
     Pattern,
     Default,
+    /// What a rule has besides its expressions.
+    RuleOption,
     Rule,
     Cost,
     Other,
@@ -31,11 +33,11 @@ pub struct Refusal {
 }
 
 /// The server reports one sort of fault at a time. To learn of the rest, it is asked again without
-/// the patterns and defaults that it has refused.
+/// the patterns, rules' options and defaults that it has refused.
 pub fn all(crd: &Crd) -> Vec<Refusal> {
     let ask = |crd: &Crd| review(crd).into_iter().map(Refusal::new).collect::<Vec<_>>();
     let (mut refusals, mut mended, mut kept) = (ask(crd), None, Vec::new());
-    for cause in [Cause::Pattern, Cause::Default] {
+    for cause in [Cause::Pattern, Cause::RuleOption, Cause::Default] {
         let found: Vec<_> = refusals.extract_if(.., |it| it.cause == cause).collect();
         if found.is_empty() {
             continue;
@@ -45,6 +47,10 @@ pub fn all(crd: &Crd) -> Vec<Refusal> {
         for version in &mut mended.spec.versions {
             Arc::make_mut(&mut version.schema.root).edit_all(&mut |node| match cause {
                 Cause::Pattern if pattern::check(&node.pattern).is_err() => node.pattern.clear(),
+                Cause::RuleOption => node.rules.iter_mut().for_each(|rule| {
+                    rule.field_path.clear();
+                    rule.message = "is not valid".to_owned();
+                }),
                 Cause::Default if refused.contains(&node.origin.0) => node.default = None,
                 _ => {}
             });
@@ -59,10 +65,12 @@ impl Refusal {
     fn new(objection: Objection) -> Self {
         let (keyword, detail) = (last_keyword(&objection.error.field), &objection.error.detail);
         let is_cost = detail.contains("estimated") && detail.contains(" cost ");
+        let is_option = keyword.ends_with(".fieldPath") || keyword.ends_with(".message");
         let cause = match keyword.split(['.', '[']).next() {
             Some("pattern") => Cause::Pattern,
             Some("default") => Cause::Default,
             Some("x-kubernetes-validations" | "") if is_cost => Cause::Cost,
+            Some("x-kubernetes-validations") if is_option => Cause::RuleOption,
             Some("x-kubernetes-validations") => Cause::Rule,
             _ => Cause::Other,
         };
@@ -76,7 +84,8 @@ impl Refusal {
 
     /// The marker of a rule, or else the last field on the way, as long as that is in our source.
     pub fn locate(&self, definition: &Definition) -> Option<Location> {
-        let is_exact = matches!(self.cause, Cause::Rule | Cause::Cost) || !self.is_in_schema();
+        let is_exact = matches!(self.cause, Cause::RuleOption | Cause::Rule | Cause::Cost)
+            || !self.is_in_schema();
         let mut origins = self.way(definition.crd).unwrap_or_default();
         origins.extend(is_exact.then_some(self.objection.origin));
         origins.into_iter().rev().find_map(|origin| definition.locate_own(origin))

@@ -7,7 +7,7 @@ use std::ops::Deref;
 use typekube_api::Origin;
 use typekube_api::crd::Crd;
 use typekube_model::markers::{Marker, MarkerId, Markers};
-use typekube_model::{FileScope, Package, Struct, Type, TypeDecl};
+use typekube_model::{Field, FileScope, Package, Struct, Type, TypeDecl};
 use typekube_syntax::{Location, MAX_NESTING};
 
 use super::refusal::{self, Cause, Refusal};
@@ -171,14 +171,14 @@ impl<'r, 'a> Definition<'r, 'a> {
         all.filter(move |it| it.cause == cause).filter_map(|it| Some((it, it.locate(self)?)))
     }
 
-    /// Where a part of the schema was written.
-    pub fn locate(&self, origin: Origin) -> Option<Location> {
-        self.lint.model.locate(origin)
+    /// The field that a property was derived from.
+    pub fn field(&self, origin: Origin) -> Option<Field<'a>> {
+        self.lint.model.field_at(origin)
     }
 
-    /// The same, if that is in a package that was asked for.
+    /// Where a part of the schema was written, if that is in a package that was asked for.
     pub fn locate_own(&self, origin: Origin) -> Option<Location> {
-        let location = self.locate(origin)?;
+        let location = self.lint.model.locate(origin)?;
         let folder = location.source.path().parent();
         let holds = |package: &&Package| Some(package.source().dir()) == folder;
         self.lint.packages.iter().any(holds).then_some(location)

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use typekube_api::Origin;
 use typekube_syntax::Diagnostic;
 use typekube_syntax::ast::{Declaration, DeclarationKind, File, Function, TypeSpec};
 
@@ -106,6 +107,12 @@ impl<'a> Package<'a> {
     /// Its types and aliases, in the order of their declaration.
     pub fn types(&'a self) -> impl Iterator<Item = TypeDecl<'a>> {
         self.types.values().map(|&entry| self.type_decl(entry))
+    }
+
+    /// The last of its types that is declared at or before an origin.
+    pub(super) fn type_above(&'a self, origin: Origin) -> Option<TypeDecl<'a>> {
+        let after = self.types.partition_point(|_, &it| self.type_decl(it).origin().0 <= origin.0);
+        Some(self.type_decl(*self.types.get_index(after.checked_sub(1)?)?.1))
     }
 
     /// The type or alias of this name.

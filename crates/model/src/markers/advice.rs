@@ -164,7 +164,9 @@ fn unknown(name: &str, families: &[Family]) -> Option<Diagnostic> {
     ];
     let names = || DEFINITIONS.iter().map(|definition| definition.name);
     let is_ours = name.starts_with("kubebuilder:");
-    let close = stems.iter().find_map(|stem| nearest(stem, names(), (stem.len() / 8).min(2)));
+    // A short name that is near one of ours may well be another tool's.
+    let edits = |stem: &str| usize::from(stem.len() >= 7) + usize::from(stem.len() >= 16);
+    let close = stems.iter().find_map(|stem| nearest(stem, names(), edits(stem)));
     let by_last_word = || {
         let written = Some(last_word(&plain)).filter(|&word| word != "validation")?;
         let word = suggest(written, names().map(last_word))?;

@@ -89,6 +89,8 @@ fn a_misspelt_marker_gets_the_nearest_name() {
         ("kubebuilder:validation:Default=a", "did you mean `+kubebuilder:default`?"),
         ("kubebuilder:validation:=Required", "`typekube controller-gen crd -w` lists the markers"),
         (" optional", "remove the space after `+`"),
+        ("optinal", "did you mean `optional`?"),
+        ("defualt=1", "did you mean `default`?"),
         ("Optional", "did you mean `optional`?"),
         ("optional for now", "the form is `+optional`"),
     ] {

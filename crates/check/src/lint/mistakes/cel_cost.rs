@@ -55,10 +55,10 @@ fn advice(definition: &Definition, field: &UnboundedField) -> String {
         Some(at) => {
             format!("add `+kubebuilder:validation:{marker}` to `{}`", at.source.slice(at.span))
         }
-        // The items of a list of plain values have no declaration of their own.
+        // Plain items and a map's values have no declaration of their own.
         None if field.path.ends_with("[*]") => {
             format!(
-                "add `+kubebuilder:validation:items:{marker}` to their list, or `{marker}` to their type"
+                "give them a type with `+kubebuilder:validation:{marker}`; a list may have `items:{marker}` instead"
             )
         }
         None => format!("it needs `{marker}`; if its type is not yours, bound what holds it"),

@@ -24,7 +24,7 @@ type Keeper string
 fn check(it: &Marked, findings: &mut Findings) {
     for line in it.lines.iter().filter(|line| !line.is_ascii() && line.contains('=')) {
         let in_code = in_rule(line);
-        if in_code.is_empty() && !has_unpaired(line) {
+        if in_code.is_empty() && !has_unpaired(line) && !opens_value(line) {
             continue;
         }
         let at = it.locate(line);
@@ -35,7 +35,7 @@ fn check(it: &Marked, findings: &mut Findings) {
             in_code.iter().rev().for_each(|&at| text.replace_range(at..at + '”'.len_utf8(), empty));
             Edit { span: at.span, text }
         });
-        let help = "gofmt curls `''` and two backticks: write an empty string with double quotes";
+        let help = "write straight double quotes: gofmt curls `''` and two backticks";
         findings.add(at, format!("a marker of {} has a curled quote", it.name), help).fix = fix;
     }
 }
@@ -44,6 +44,12 @@ fn check(it: &Marked, findings: &mut Findings) {
 fn has_unpaired(line: &str) -> bool {
     let quotes: String = line.matches(['“', '”']).collect();
     !quotes.replace("“”", "").is_empty()
+}
+
+/// Whether one stands where a straight quote would open a value, and so becomes part of it.
+fn opens_value(line: &str) -> bool {
+    let unquoted = line.split(['"', '`']).next().unwrap_or(line);
+    ["=“", ";“", "{“"].iter().any(|start| unquoted.contains(start))
 }
 
 /// The offsets of the curled quotes in a CEL rule, outside its string literals.

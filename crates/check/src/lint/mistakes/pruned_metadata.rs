@@ -1,6 +1,9 @@
-use rustc_hash::FxHashMap;
 use std::sync::Arc;
-use typekube_api::Schema;
+
+use rustc_hash::FxHashMap;
+use typekube_api::{Schema, SchemaType};
+use typekube_model::{META_V1, Type};
+use typekube_syntax::MAX_NESTING;
 
 use crate::lint::finding::Findings;
 use crate::lint::rule::{Check, Rule};
@@ -51,7 +54,7 @@ fn check(definition: &Definition, findings: &mut Findings) {
 }
 
 impl Search<'_, '_, '_> {
-    /// Reports each at the last field of ours on the way to it. It returns the path to one that has
+    /// Reports each at the last field of ours on the way to it. It returns the shortest path that has
     /// no such field below this node.
     fn below(&mut self, node: &Arc<Schema>, is_root: bool) -> Option<String> {
         if let Some(known) = self.done.get(&Arc::as_ptr(node)) {
@@ -60,36 +63,47 @@ impl Search<'_, '_, '_> {
         let inner = node.items.iter().chain(node.values());
         let mut unreported = inner.filter_map(|inner| self.below(inner, false)).last();
         for (name, property) in &node.properties {
-            let is_kept = name == "metadata" && (is_root || node.embedded_resource);
+            if name == "metadata" && (is_root || node.embedded_resource) {
+                continue;
+            }
             let path = match self.is_bare_metadata(property) {
-                true if is_kept => continue,
-                true => name.clone(),
-                false => match self.below(property, false) {
-                    Some(rest) => format!("{name}.{rest}"),
-                    None => continue,
-                },
+                true => Some(name.clone()),
+                false => self.below(property, false).map(|rest| format!("{name}.{rest}")),
             };
+            let Some(path) = path else { continue };
             match self.definition.locate_own(property.origin) {
                 Some(at) => drop(self.findings.add(
                     at,
                     format!("the server drops all that is in `{path}`"),
                     HELP,
                 )),
-                None => unreported = Some(path),
+                None => unreported = unreported.into_iter().chain([path]).min_by_key(String::len),
             }
         }
         self.done.insert(Arc::as_ptr(node), unreported.clone());
         unreported
     }
 
-    /// A schema does not name its Go type, but the line of its field does.
-    fn is_bare_metadata(&self, node: &Schema) -> bool {
-        node.ty == Some(typekube_api::SchemaType::Object)
-            && node.properties.is_empty()
-            && node.additional_properties.is_none()
-            && !node.preserve_unknown_fields
-            && self.definition.locate(node.origin).is_some_and(|at| {
-                at.source.slice(at.source.line_at(at.span.start())).contains(".ObjectMeta")
-            })
+    /// A schema does not name its Go type, so that is asked of the field of each empty object.
+    fn is_bare_metadata(&self, property: &Schema) -> bool {
+        let is_bare = |node: &Schema| {
+            node.ty == Some(SchemaType::Object)
+                && node.properties.is_empty()
+                && node.additional_properties.is_none()
+                && !node.preserve_unknown_fields
+        };
+        let ty = || self.definition.field(property.origin)?.ty().ok();
+        property.layers().last().is_some_and(is_bare) && ty().is_some_and(holds_object_meta)
     }
+}
+
+fn holds_object_meta(ty: Type) -> bool {
+    let layers = std::iter::successors(Some(ty), |outer| match outer {
+        Type::Pointer(inner) | Type::Slice(inner) => Some((**inner).clone()),
+        Type::Array(_, inner) | Type::Map(_, inner) => Some((**inner).clone()),
+        Type::Named(named) => named.definition().ok(),
+        _ => None,
+    });
+    let mut decls = layers.take(MAX_NESTING).filter_map(|ty| Some(ty.as_named()?.decl));
+    decls.any(|decl| (decl.package().path(), decl.name()) == (META_V1, "ObjectMeta"))
 }
