@@ -1,5 +1,6 @@
 //! The old API: that of a git revision, a module version or some CRDs.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,14 +13,22 @@ use typekube_model::{Origins, catalog};
 use typekube_syntax::{Diagnostic, Location, Source};
 
 use super::git::Revision;
+use super::release::{at_version, is_module, is_release};
 use crate::commands::api::{self, Api};
 use crate::commands::{self, manifest};
 
 pub struct Baseline {
     pub name: String,
     pub api: Api,
-    /// For a revision: the folder that it was read from, and the work tree that this stood for.
-    moved: Option<[PathBuf; 2]>,
+    moved: Moved,
+}
+
+/// Gives the files of a revision's copy the names that they had.
+#[derive(Default)]
+struct Moved {
+    /// The folder that they were read from, and the work tree that this stood for.
+    roots: Option<[PathBuf; 2]>,
+    renamed: RefCell<BTreeMap<PathBuf, Option<Arc<Source>>>>,
 }
 
 impl Baseline {
@@ -54,7 +63,7 @@ impl Baseline {
 
     /// A line of the old API, in a file that has the name it had.
     pub fn locate(&self, origin: Origin) -> Option<Location> {
-        Some(renamed(self.api.model.locate(origin)?, self.moved.as_ref()))
+        Some(self.moved.back(self.api.model.locate(origin)?))
     }
 
     fn of_revision(
@@ -89,8 +98,9 @@ impl Baseline {
         args: &api::Args,
         dir: &Path,
         patterns: &[String],
-        moved: Option<[PathBuf; 2]>,
+        roots: Option<[PathBuf; 2]>,
     ) -> Result<Self, Vec<Diagnostic>> {
+        let moved = Moved { roots, ..Moved::default() };
         let loader: &'static Loader = Box::leak(Box::new(Loader::new(dir, Some(api::TAGS))));
         let loaded = loader.find_existing(patterns).map_err(Vec::from);
         match loaded.and_then(|matches| args.load_quietly(loader, &matches)) {
@@ -101,7 +111,7 @@ impl Baseline {
             Err(errors) => {
                 let in_old = |error: Diagnostic| Diagnostic {
                     message: format!("in `{name}`: {}", error.message),
-                    location: error.location.map(|location| renamed(location, moved.as_ref())),
+                    location: error.location.map(|location| moved.back(location)),
                     ..error
                 };
                 Err(errors.into_iter().map(in_old).collect())
@@ -131,7 +141,7 @@ impl Baseline {
             catalog.add_crd(&Arc::new(crd));
         }
         let model = commands::model(commands::loader(None)?);
-        Ok(Self { name: path.to_owned(), api: Api { catalog, model }, moved: None })
+        Ok(Self { name: path.to_owned(), api: Api { catalog, model }, moved: Moved::default() })
     }
 }
 
@@ -146,59 +156,13 @@ pub fn add_protobuf(api: &mut Api) {
     catalog::define_messages(&mut api.catalog, structs);
 }
 
-fn renamed(location: Location, moved: Option<&[PathBuf; 2]>) -> Location {
-    let path = moved.and_then(|[copy, work_tree]| {
-        Some(work_tree.join(location.source.path().strip_prefix(copy).ok()?))
-    });
-    let source = path.and_then(|path| Source::new(path, location.source.text()).ok());
-    source.map_or_else(|| location.clone(), |source| source.locate(location.span))
-}
-
-/// The same packages at a version of their own module, or of another if `module` names one.
-fn at_version(
-    pattern: &str,
-    module: &str,
-    version: &str,
-    here: &Path,
-    matches: &[Match],
-) -> Result<String, Diagnostic> {
-    let roots = matches.iter().filter_map(|Match { package, .. }| {
-        let (depth, root) = package.dirs_to_root().enumerate().last()?;
-        Some((package.import_path().rsplitn(depth + 1, '/').last()?, root))
-    });
-    let (folder, import_path) =
-        (normalize(&here.join(pattern)), pattern.split('@').next().unwrap_or(pattern));
-    let below = roots.filter_map(|(own, root)| {
-        let rest = match is_folder(pattern) {
-            true => folder.strip_prefix(root),
-            false => Path::new(import_path).strip_prefix(own),
-        };
-        Some((own, rest.ok()?))
-    });
-    let path = match below.max_by_key(|(own, _)| own.len()) {
-        Some((own, rest)) => {
-            let segments = rest.iter().map(|segment| segment.to_string_lossy());
-            segments
-                .fold(if module.is_empty() { own } else { module }.to_owned(), |path, segment| {
-                    path + "/" + &segment
-                })
-        }
-        None if is_folder(pattern) => {
-            return Err(Diagnostic::usage(format!("`{pattern}` is not within one module")));
-        }
-        None => import_path.to_owned(),
-    };
-    Ok(format!("{path}@{version}"))
-}
-
-/// Whether it can stand before `@`: nothing, or a path that starts with a host.
-fn is_module(path: &str) -> bool {
-    path.is_empty() || path.split('/').next().is_some_and(|host| host.contains('.'))
-}
-
-fn is_release(name: &str) -> bool {
-    let numbers = name
-        .strip_prefix('v')
-        .filter(|rest| rest.starts_with(|first: char| first.is_ascii_digit()));
-    numbers.is_some_and(|numbers| numbers.matches('.').count() >= 2)
+impl Moved {
+    fn back(&self, location: Location) -> Location {
+        let (Location { source, span }, mut renamed) = (&location, self.renamed.borrow_mut());
+        let renamed = renamed.entry(source.path().to_owned()).or_insert_with(|| {
+            let [copy, work_tree] = self.roots.as_ref()?;
+            Source::new(work_tree.join(source.path().strip_prefix(copy).ok()?), source.text()).ok()
+        });
+        renamed.as_ref().map_or_else(|| location.clone(), |source| source.locate(*span))
+    }
 }

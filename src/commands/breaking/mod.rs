@@ -3,6 +3,7 @@
 mod baseline;
 mod changelog;
 mod git;
+mod release;
 mod waivers;
 
 use typekube_check::breaking::{self, Change, Place, Rule};

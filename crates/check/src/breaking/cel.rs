@@ -81,7 +81,7 @@ impl Known<'_> {
         let uncounted = self.absent.iter().fold(expression.to_owned(), |rest, test| {
             rest.replace(&format!("+({test}?1:0)"), "").replace(&format!("({test}?1:0)+"), "")
         });
-        if expression == "true" || self.rules.contains(&uncounted.as_str()) {
+        if expression == "true" || self.rules.iter().any(|old| entails(old, &uncounted)) {
             return true;
         } else if depth == MAX_DEPTH {
             return false;
@@ -94,8 +94,9 @@ impl Known<'_> {
             is_false(condition)
                 && matches!(split(rest, ":")[..], [_, otherwise] if implies(&otherwise))
         } else if either.len() > 1 {
-            let is_weaker =
-                |old: &&str| operands(old, "||").iter().all(|part| either.contains(part));
+            let is_weaker = |old: &&str| {
+                operands(old, "||").iter().all(|part| either.iter().any(|new| entails(part, new)))
+            };
             either.iter().any(implies) || self.rules.iter().any(is_weaker)
         } else if both.len() > 1 {
             both.iter().all(implies)
@@ -107,6 +108,26 @@ impl Known<'_> {
             })
         }
     }
+}
+
+/// Whether one test is the other, or bounds the same value as tightly.
+fn entails(old: &str, new: &str) -> bool {
+    old == new
+        || ["<", ">"].into_iter().any(|side| match (bound(old, side), bound(new, side)) {
+            (Some((value, was)), Some((same, is))) => value == same && was <= is,
+            _ => false,
+        })
+}
+
+/// The value that a test compares with a number, and the room that it leaves: how far, and whether
+/// the number itself passes.
+fn bound<'a>(test: &'a str, side: &str) -> Option<(&'a str, (f64, bool))> {
+    let [value, rest] = split(test, side)[..] else { return None };
+    let is_one_test = ["?", "||", "&&"].iter().all(|weaker| split(value, weaker).len() == 1);
+    let number: f64 = rest.trim_start_matches('=').parse().ok().filter(|_| is_one_test)?;
+    let reach = if side == "<" { number } else { -number };
+    // Past this, two integers can be one float.
+    (reach.abs() < 2_f64.powi(53)).then_some((value, (reach, rest.starts_with('='))))
 }
 
 /// The operands of `||` or `&&`, unless a weaker operator has the expression.

@@ -179,6 +179,13 @@ fn a_new_rule_breaks_unless_old_objects_must_pass_it() {
     for (old, new, expected) in [
         ("self.a > 1", " self.a>1 ", "safe"),
         ("self.a > 1", "self.a > 2", "tighter-rule"),
+        ("self.a > 2", "self.a > 1", "safe"),
+        ("self.a > 1", "self.a >= 1", "safe"),
+        ("self.a <= 1", "self.a < 1", "tighter-rule"),
+        ("self.a < 1", "self.a > 1", "tighter-rule"),
+        ("self.a < 5", "size(self) < 9", "tighter-rule"),
+        ("!has(self.a) || size(self.a) < 5", "!has(self.a) || size(self.a) < 9", "safe"),
+        ("!(self.a < 5)", "!(self.a < 9)", "tighter-rule"),
         ("self.a > 1", "self.a > 1 || self.a == 0", "safe"),
         ("self.a > 1", "self.a > 1 || self.a == 0 ? false : true", "tighter-rule"),
         ("self.a > 1", "self.a > 1 && self.a < 9", "tighter-rule"),
