@@ -1,11 +1,13 @@
 //! `typekube docs`: reference pages.
 
+use std::collections::HashSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
 use typekube_emit::docs;
-use typekube_syntax::{Diagnostic, Source};
+use typekube_syntax::{Diagnostic, Severity, Source};
 
 use super::api::{self, Api};
 use crate::cli::Outcome;
@@ -52,7 +54,25 @@ impl Args {
         let outputs = files(&api, self.format.into(), self.templates.as_deref(), &self.out)?;
         // The exit frees the schemas faster.
         std::mem::forget(api);
+        report.extend(self.orphans(&outputs));
         if self.check { output::check(&outputs) } else { output::write(&outputs) }
+    }
+
+    /// The pages of an earlier run in this format that are not among today's.
+    fn orphans(&self, outputs: &[Output]) -> impl Iterator<Item = Diagnostic> {
+        let current: HashSet<&PathBuf> = outputs.iter().map(|output| &output.path).collect();
+        let is_page = |text: String| docs::Format::from(self.format).is_page(&text);
+        let entries = fs::read_dir(&self.out).into_iter().flatten().flatten();
+        let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+        paths.retain(|path| {
+            !current.contains(path) && path.is_file() && fs::read_to_string(path).is_ok_and(is_page)
+        });
+        paths.sort();
+        let severity = if self.check { Severity::Error } else { Severity::Warning };
+        paths.into_iter().map(move |path| {
+            let message = format!("{} is the page of something that is gone", path.display());
+            Diagnostic::new(severity, "orphan", message).help("delete it")
+        })
     }
 }
 
@@ -77,7 +97,7 @@ pub fn files(
 }
 
 fn read_templates(dir: &Path, format: docs::Format) -> Result<Vec<Arc<Source>>, Diagnostic> {
-    std::fs::read_dir(dir).map_err(|cause| Diagnostic::io("read", dir, &cause))?;
+    fs::read_dir(dir).map_err(|cause| Diagnostic::io("read", dir, &cause))?;
     let paths = format.templates().map(|name| dir.join(name)).filter(|path| path.exists());
     let found: Vec<_> = paths.map(|path| typekube_loader::read(&path)).collect::<Result<_, _>>()?;
     if found.is_empty() {

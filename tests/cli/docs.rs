@@ -159,3 +159,45 @@ fn a_template_can_be_overridden_and_its_errors_have_a_line() {
     project.write("own/kind.md", "# Title\n{{ tittle }}\n");
     project.run("docs --templates own").says(1, &["own/kind.md:2:1"]);
 }
+
+#[test]
+fn the_page_of_a_kind_that_is_gone_is_named_and_no_other_file() {
+    let project = api(TREE);
+    project.ok("docs");
+    project.ok("docs --format html");
+    project.write("docs/api/guide.md", "# Guide\n");
+    project.write("v1/types.go", &project.read("v1/types.go").replace("Tree", "Bush"));
+    let run = project.run("docs");
+    run.says(0, &["trees.v1.garden.example.com.md is the page of"]);
+    assert_eq!(run.stderr.matches("[orphan]").count(), 1);
+    project.run("docs --check").says(1, &["error[orphan]"]);
+    std::fs::remove_file(project.path(&format!("{TREES}.md"))).unwrap();
+    project.ok("docs --check");
+}
+
+#[test]
+fn a_trailing_comment_is_that_of_the_constant_on_its_line() {
+    let project = api(r#"
+// +kubebuilder:object:root=true
+type Bed struct {
+	META
+	Spec struct {
+		// +kubebuilder:validation:Pattern=`^([a-z]+/)?[a-z]+$`
+		Name string `json:"name"`
+		Soil Soil `json:"soil"`
+	} `json:"spec"`
+}
+// +kubebuilder:validation:Enum=Clay;Loam;Sand
+type Soil string
+const (
+	Clay Soil = "Clay" // heavy
+	Loam Soil = "Loam"
+	// Sand drains.
+	Sand Soil = "Sand" //nolint:all
+)"#);
+    project.ok("docs");
+    has(
+        &project.read(&format!("{BEDS}.md")),
+        &["  * `Clay` heavy\n  * `Loam`\n  * `Sand` drains.\n", "spec:\n  name: example\n"],
+    );
+}

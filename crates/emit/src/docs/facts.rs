@@ -1,7 +1,7 @@
 //! What a schema asks of a value, in plain sentences.
 
 use serde_json::Value;
-use typekube_api::{ListType, MapType, Rule, Schema};
+use typekube_api::{ListType, MapType, Schema};
 
 use super::Format;
 
@@ -42,18 +42,6 @@ pub fn of(schema: &Schema, format: Format) -> Vec<String> {
         }
     }
     facts
-}
-
-/// What a rule demands, in its author's words if there are any.
-pub fn rule(rule: &Rule, format: Format) -> String {
-    let expression: String = rule.rule.split_whitespace().collect();
-    let sentence = match (rule.message.trim(), expression.as_str()) {
-        ("", "self==oldSelf" | "oldSelf==self") => "Cannot be changed once it is set.",
-        ("", _) if expression.contains("oldSelf") => "Each update must satisfy this rule.",
-        ("", _) => "Must satisfy this rule.",
-        (message, _) => message,
-    };
-    format.text(sentence)
 }
 
 /// A value as it would be typed into a manifest, where quotes are mostly not needed.

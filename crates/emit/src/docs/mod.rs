@@ -4,6 +4,7 @@
 //! rendered once, however many paths lead to it.
 
 mod comment;
+mod demand;
 mod facts;
 mod format;
 mod pages;

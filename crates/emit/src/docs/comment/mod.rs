@@ -75,7 +75,8 @@ pub fn events(text: &str) -> Vec<Event<'_>> {
 /// The first sentence of the first paragraph, on one line.
 pub fn first_sentence(text: &str) -> String {
     let mut sentence = String::new();
-    for word in text.lines().take_while(|line| !line.is_empty()).flat_map(str::split_whitespace) {
+    let is_prose = |line: &&str| !line.is_empty() && !line.starts_with("```");
+    for word in text.lines().take_while(is_prose).flat_map(str::split_whitespace) {
         sentence.extend([if sentence.is_empty() { "" } else { " " }, word]);
         if word.ends_with('.')
             && !["e.g.", "i.e.", "vs.", "ex."]

@@ -7,7 +7,7 @@ use typekube_model::Constant;
 
 use crate::docs::format::slug;
 use crate::docs::site::{Field, Site, Type, TypeId};
-use crate::docs::{Format, comment, facts};
+use crate::docs::{Format, comment, demand, facts};
 
 /// The context of `field`, and the first sentence of its comment as plain text.
 pub fn context(site: &Site, id: TypeId, field: &Field) -> (Value, String) {
@@ -65,7 +65,7 @@ pub fn context(site: &Site, id: TypeId, field: &Field) -> (Value, String) {
 pub fn rule(rule: &Rule, subject: &str, format: Format) -> Value {
     let expression = rule.rule.split_whitespace().collect::<Vec<_>>().join(" ");
     context! {
-        message => format!("{subject}{}", facts::rule(rule, format)),
+        message => format!("{subject}{}", demand::sentence(rule, format)),
         expression => format.code(&expression),
     }
 }
@@ -128,11 +128,26 @@ fn declared<'go>(ty: Option<&Type<'_, 'go>>) -> Vec<(Json, Constant<'go>)> {
 
 /// Without the Go name that it starts with, which no manifest has.
 fn constant_comment(constant: Constant) -> String {
-    let tags = constant.tags();
-    let lines = tags.lines().iter().copied().take_while(|line| !line.starts_with("---"));
+    let lines = own_lines(constant);
+    let lines = lines.iter().copied().take_while(|line| !line.starts_with("---"));
     let lines =
         lines.filter(|line| !line.trim_start().starts_with('+') && !line.starts_with("TODO"));
     let text = lines.collect::<Vec<_>>().join("\n");
     let rest = text.strip_prefix(constant.name()).filter(|rest| rest.starts_with([' ', ':']));
     rest.map_or(&*text, |rest| rest.trim_start_matches([' ', ':', '-'])).trim_end().to_owned()
+}
+
+/// The comment above it, or else the one that trails it. One that trails the line above is not its.
+fn own_lines(constant: Constant<'_>) -> Vec<&str> {
+    let (syntax, name) = (constant.scope.syntax, constant.location().span.start());
+    let (source, next) =
+        (&syntax.source, syntax.comments.partition_point(|it| it.span.start() < name));
+    let line = source.line_at(name);
+    let above = syntax.comments[..next].last().filter(|group| {
+        let (start, end) = (group.span.start(), group.span.end());
+        let is_alone = || source.text()[source.line_at(start).start()..start].trim().is_empty();
+        line.start().checked_sub(1).is_some_and(|at| end > source.line_at(at).start()) && is_alone()
+    });
+    let trailing = syntax.comments.get(next).filter(|group| group.span.start() < line.end());
+    above.or(trailing).map(|group| group.lines(source).to_vec()).unwrap_or_default()
 }

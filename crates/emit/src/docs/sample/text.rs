@@ -91,8 +91,8 @@ impl Maker {
                 branches.iter().find(has_text).into_iter().for_each(|branch| self.add(branch));
             }
             HirKind::Repetition(repetition) => {
-                // What is optional and starts with punctuation, such as `(\*\.)?`, is left out.
-                let is_wanted = starts_plainly(&repetition.sub) || self.length > WORD.len();
+                // What is optional and has punctuation at an end, such as `(\*\.)?`, is left out.
+                let is_wanted = has_plain_ends(&repetition.sub) || self.length > WORD.len();
                 for count in 0..repetition.max.unwrap_or(u32::MAX) {
                     let before = self.text.len();
                     if before > MAX_LENGTH
@@ -129,11 +129,11 @@ impl Maker {
     }
 }
 
-fn starts_plainly(pattern: &Hir) -> bool {
+fn has_plain_ends(pattern: &Hir) -> bool {
     match pattern.kind() {
-        HirKind::Literal(literal) => literal.0.first().is_some_and(u8::is_ascii_alphanumeric),
-        HirKind::Concat(parts) => parts.first().is_some_and(starts_plainly),
-        HirKind::Capture(group) => starts_plainly(&group.sub),
+        HirKind::Literal(literal) => literal.0.iter().all(u8::is_ascii_alphanumeric),
+        HirKind::Concat(parts) => parts.first().into_iter().chain(parts.last()).all(has_plain_ends),
+        HirKind::Capture(group) => has_plain_ends(&group.sub),
         _ => true,
     }
 }
