@@ -22,7 +22,8 @@ var lintDifferences = []struct {
 	count        int
 }{
 	{"not part of an API", `^peer \w+ (runtime/catalog|deprecated/errors)/`, 59},
-	{"omitzero leaves the struct out", `^peer nonpointerstructs .*omitzero`, 158},
+	{"the struct is a string", `^peer nonpointerstructs .* BootstrapTokenString `, 1},
+	{"omitzero leaves the struct out", `^peer nonpointerstructs .*omitzero`, 157},
 	{"the zero value is null", `^peer (optional|required)fields .* (metav1.Time|runtime.RawExtension|apiextensionsv1.JSON) .*omitzero`, 22},
 	{"an imported type refuses its zero value", `^peer (optional|required)fields .* (clusterv1|bootstrapv1)\.\w+ .*omitzero`, 11},
 	{"an inlined field is required", `^peer arrayofstruct .* \[\]EnvVar `, 2},
