@@ -20,18 +20,20 @@ pub struct Changes {
     /// That of go.work, or else of go.mod.
     root: Option<PathBuf>,
     others: Vec<PathBuf>,
+    /// Which files count in those that are folders. A log there would wake the run that writes to it.
+    is_read: fn(&Path) -> bool,
 }
 
 impl Changes {
     /// Begin before the first load, so that no save is missed.
-    pub fn begin(others: &[PathBuf]) -> Result<Self, Diagnostic> {
+    pub fn begin(others: &[PathBuf], is_read: fn(&Path) -> bool) -> Result<Self, Diagnostic> {
         let here = crate::commands::here()?;
         let holding = |name| here.ancestors().find(|folder| folder.join(name).is_file());
         let root = holding("go.work").or_else(|| holding("go.mod")).map(Path::to_owned);
         let others = others.iter().filter_map(|path| path.canonicalize().ok()).collect();
         let (sender, events) = mpsc::channel();
         let watcher = notify::recommended_watcher(sender).map_err(unwatchable)?;
-        let mut changes = Self { watcher, events, root, others };
+        let mut changes = Self { watcher, events, root, others, is_read };
         changes.cover()?;
         Ok(changes)
     }
@@ -82,7 +84,9 @@ impl Changes {
                 || name == "go.mod"
                 || name == "go.work"
                 || may_be_folder && is_source_folder(path)
-                || self.others.iter().any(|other| path == other || path.parent() == Some(other))
+                || self.others.iter().any(|other| path == other)
+                || (self.is_read)(path)
+                    && self.others.iter().any(|other| path.parent() == Some(other))
         };
         event.need_rescan()
             || !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_input)
@@ -101,4 +105,21 @@ fn is_source_folder(path: &Path) -> bool {
 
 fn unwatchable(cause: notify::Error) -> Diagnostic {
     Diagnostic::new(Severity::Fatal, "io", format!("cannot watch for changes: {cause}"))
+        .help("on Linux, raise the limits in fs.inotify; or run without --watch")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::commands::manifest::is_manifest;
+
+    #[test]
+    fn in_a_folder_of_manifests_a_log_does_not_matter() {
+        let folder = tempfile::tempdir().unwrap();
+        let changes = Changes::begin(&[folder.path().to_owned()], is_manifest).unwrap();
+        let matters = |name| {
+            changes.matters(Ok(Event::new(EventKind::Any).add_path(changes.others[0].join(name))))
+        };
+        assert_eq!(["beds.yaml", "serve.log"].map(matters), [true, false]);
+    }
 }

@@ -11,7 +11,7 @@ pub mod init;
 pub mod json_schema;
 pub mod link;
 pub mod lint;
-mod manifest;
+pub mod manifest;
 pub mod openapi;
 pub mod patch;
 pub mod roots;

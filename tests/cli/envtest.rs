@@ -49,7 +49,8 @@ fn a_bad_flag_or_file_is_named() {
     let project =
         Project::new(&[("apiserver.crt", ""), ("apiserver.key", ""), ("tokens", "a,b,c\nd,e\n")]);
     let run = |flags| project.run(&format!("kube-apiserver --secure-port=0 {flags}"));
-    run("--bind-address=here").says(2, &["`here` is no value for --bind-address"]);
+    run("--bind-address=here")
+        .says(2, &["`here` is no value for --bind-address", "give an IP address"]);
     run("--cert-dir=gone").says(2, &["gone/apiserver.crt"]);
     run("--cert-dir=. --token-auth-file=tokens").says(2, &["tokens:2"]);
     run("--cert-dir=.").says(2, &["cannot set up TLS"]);

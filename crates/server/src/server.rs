@@ -75,7 +75,10 @@ impl Foundation {
         let last_port =
             data_dir.as_ref().and_then(DataDir::last_port).filter(|_| address.port() == 0);
         let again = last_port.and_then(|port| TcpListener::bind((address.ip(), port)).ok());
-        let refused = |cause| Error::failed("listen on", address, cause);
+        let refused = |cause| {
+            Error::failed("listen on", address, cause)
+                .help("give an address of this machine, with a port that is free")
+        };
         let listener = again.map_or_else(|| TcpListener::bind(address), Ok).map_err(refused)?;
         let address = listener.local_addr().map_err(refused)?;
         let (credentials, store) = match (&data_dir, storage) {
@@ -133,10 +136,8 @@ impl Foundation {
 
         let registry = Registry::new(store, catalog, mode);
         registry.presume_own_service(address.port());
-        let prepared = runtime.block_on(async {
-            registry.create_standard_namespaces().await?;
-            registry.resume_definitions().await
-        });
+        let prepared = runtime.block_on(registry.create_standard_namespaces());
+        let prepared = prepared.and_then(|()| registry.serve_stored_definitions());
         prepared.map_err(|cause| Error::failed("prepare", "the store", cause))?;
 
         if address.ip().is_unspecified() {
@@ -197,7 +198,12 @@ impl Server {
         runtime.block_on(async {
             let accepting = tokio::spawn(http::accept(listener, tls, Arc::clone(&state)));
             let follower = Arc::clone(&state);
-            tokio::spawn(async move { follower.registry.follow_others().await });
+            tokio::spawn(async move {
+                tokio::join!(
+                    follower.registry.follow_others(),
+                    follower.registry.resume_deletions()
+                )
+            });
             if operation.collects_garbage {
                 tokio::spawn(collector::run(Arc::clone(&state)));
             }

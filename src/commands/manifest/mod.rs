@@ -129,12 +129,15 @@ pub fn files(path: &Path, max_depth: usize) -> Result<Vec<PathBuf>, Diagnostic> 
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
     }) {
         let file = entry.map_err(|cause| Diagnostic::io("read", path, &cause.into()))?.into_path();
-        let is_manifest =
-            file.extension().is_some_and(|end| end == "yaml" || end == "yml" || end == "json");
         let is_kustomization = file.file_stem().is_some_and(|stem| stem == "kustomization");
-        files.extend((is_manifest && !is_kustomization && !file.is_dir()).then_some(file));
+        files.extend((is_manifest(&file) && !is_kustomization && !file.is_dir()).then_some(file));
     }
     Ok(files)
+}
+
+/// By its name.
+pub fn is_manifest(file: &Path) -> bool {
+    file.extension().is_some_and(|end| end == "yaml" || end == "yml" || end == "json")
 }
 
 fn standard_input() -> Result<Arc<Source>, Diagnostic> {

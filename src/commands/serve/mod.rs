@@ -13,6 +13,7 @@ use typekube_server::{Foundation, Operation, Storage, make_private_folder};
 use typekube_syntax::{Diagnostic, Severity};
 
 use super::api::{self, Served};
+use super::manifest::is_manifest;
 use crate::cli::Outcome;
 use crate::report::Report;
 use crate::watch::Changes;
@@ -60,7 +61,7 @@ pub struct Args {
 
     /// Answer 429 while this many requests are being worked on. Open watches do not count
     #[arg(long, value_name = "COUNT", default_value_t = Operation::USUAL_IN_FLIGHT)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(Operation::MOST_IN_FLIGHT)))]
     max_in_flight: u32,
 }
 
@@ -77,7 +78,7 @@ impl Args {
             let folder = Path::new(FOLDER);
             make_private_folder(folder).map_err(|cause| Diagnostic::io("make", folder, &cause))?;
         }
-        let changes = self.watch.then(|| Changes::begin(&self.crds)).transpose()?;
+        let changes = self.watch.then(|| Changes::begin(&self.crds, is_manifest)).transpose()?;
         let (foundation, served) = thread::scope(|scope| {
             let laying = scope.spawn(|| Foundation::lay(self.listen, storage));
             let served = self.api.load_served(report);
@@ -88,6 +89,7 @@ impl Args {
         let operation = Operation {
             collects_garbage: collects_garbage(true)?,
             max_in_flight: self.max_in_flight,
+            exempts_masters: false,
             logs_requests: self.log_requests,
         };
         let server =

@@ -19,6 +19,7 @@ pub fn follow(args: &Args, mut changes: Changes, curator: &Curator, pristine: &R
         }
         let outcome = reload(args, curator, &mut report);
         let verdict = match outcome {
+            Ok(()) if report.has_errors() => "updated the API, but for the CRDs above",
             Ok(()) => "updated the API",
             Err(_) => "the last good API is still served",
         };

@@ -17,7 +17,8 @@ impl Flags {
             if argument.is_empty() {
                 continue;
             } else if !argument.starts_with('-') {
-                return Err(Diagnostic::usage(format!("`{argument}` is not a flag")));
+                return Err(Diagnostic::usage(format!("`{argument}` is not a flag"))
+                    .help("write each as --name=value"));
             }
             let flag = argument.trim_start_matches('-');
             flags.push(match flag.split_once('=') {
@@ -48,8 +49,15 @@ impl Flags {
         self.all(name).pop()
     }
 
-    pub fn parsed<T: FromStr>(&mut self, name: &str) -> Result<Option<T>, Diagnostic> {
-        let refuse = |text| Diagnostic::usage(format!("`{text}` is no value for --{name}"));
+    pub fn parsed<T: FromStr>(
+        &mut self,
+        name: &str,
+        wanted: &str,
+    ) -> Result<Option<T>, Diagnostic> {
+        let refuse = |text| {
+            Diagnostic::usage(format!("`{text}` is no value for --{name}"))
+                .help(format!("give {wanted}"))
+        };
         self.text(name).map(|text| text.parse().map_err(|_| refuse(text))).transpose()
     }
 

@@ -34,6 +34,8 @@ Flags:
   --service-account-signing-key-file=FILE  Signs and checks the tokens of service accounts
   --service-account-issuer=URL             Their issuer
   --api-audiences=NAME,…                   Their audiences [default: the issuer]
+  --max-requests-inflight=COUNT            With --max-mutating-requests-inflight, the bound on all
+                                           but system:masters [default: 400 + 200]
 
 Objects are kept in memory, whatever --etcd-servers says. Any flag that cannot be honoured draws a warning.
 As in envtest, no garbage is collected and no namespace goes away, unless TYPEKUBE_GC=1.";
@@ -50,12 +52,14 @@ pub struct Args {
 impl Args {
     pub fn run(self, report: &mut Report) -> Outcome {
         let mut flags = Flags::parse(self.flags)?;
-        let host: IpAddr = flags.parsed("bind-address")?.unwrap_or(Ipv4Addr::LOCALHOST.into());
-        let address = SocketAddr::new(host, flags.parsed("secure-port")?.unwrap_or(6443));
+        let host: IpAddr =
+            flags.parsed("bind-address", "an IP address")?.unwrap_or(Ipv4Addr::LOCALHOST.into());
+        let address = SocketAddr::new(host, flags.parsed("secure-port", "a port")?.unwrap_or(6443));
         let security = security(&mut flags)?;
         let operation = Operation {
             collects_garbage: collects_garbage(false)?,
-            max_in_flight: Operation::USUAL_IN_FLIGHT,
+            max_in_flight: max_in_flight(&mut flags)?,
+            exempts_masters: true,
             logs_requests: false,
         };
         accept_what_is_so(&mut flags);
@@ -70,6 +74,16 @@ impl Args {
         report.flush();
         Ok(server.run(|_| {}).map_err(fatal)?)
     }
+}
+
+/// kube-apiserver adds its two limits up, unless its fair queuing is off.
+fn max_in_flight(flags: &mut Flags) -> Result<u32, Diagnostic> {
+    let reads: u32 = flags.parsed("max-requests-inflight", "a count")?.unwrap_or(400);
+    let writes: u32 = flags.parsed("max-mutating-requests-inflight", "a count")?.unwrap_or(200);
+    Ok(match reads.saturating_add(writes) {
+        sum @ 1..Operation::MOST_IN_FLIGHT => sum,
+        _ => Operation::MOST_IN_FLIGHT,
+    })
 }
 
 fn security(flags: &mut Flags) -> Result<Security, Diagnostic> {
@@ -87,7 +101,7 @@ fn security(flags: &mut Flags) -> Result<Security, Diagnostic> {
         serving,
         client_authorities: flags.file("client-ca-file")?,
         tokens: flags.text("token-auth-file").as_deref().map_or(Ok(Vec::new()), tokens)?,
-        allows_anonymous: flags.parsed("anonymous-auth")?.unwrap_or(true),
+        allows_anonymous: flags.parsed("anonymous-auth", "true or false")?.unwrap_or(true),
         mode,
         signing_key: flags.file("service-account-signing-key-file")?,
         issuer: flags.all("service-account-issuer").into_iter().next(),
@@ -149,4 +163,21 @@ fn accept_what_is_so(flags: &mut Flags) {
     flags.accept("disable-admission-plugins", |list| {
         !list.split(',').any(|name| PLUGINS.contains(&name))
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limits_on_requests_are_added_up_and_none_means_no_bound() {
+        let bound = |text: &str| {
+            let flags = Flags::parse(text.split(' ').map(str::to_owned).collect());
+            max_in_flight(&mut flags.unwrap()).unwrap()
+        };
+        assert_eq!(bound(""), Operation::USUAL_IN_FLIGHT);
+        assert_eq!(bound("--max-requests-inflight=1"), 201);
+        let none = "--max-requests-inflight=0 --max-mutating-requests-inflight=0";
+        assert_eq!(bound(none), Operation::MOST_IN_FLIGHT);
+    }
 }

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::running::{Client, eventually};
-use super::{BEDS, CRDS, bed, meta, serve_beds};
+use super::running::{Client, Running, eventually};
+use super::{BEDS, CRD, CRDS, bed, garden, meta, serve_beds};
 
 const NAMESPACES: &str = "/api/v1/namespaces";
 
@@ -19,6 +19,16 @@ impl Client {
         let owners: Vec<_> = owners.iter().copied().map(reference).collect();
         let metadata = json!({ "name": name, "ownerReferences": owners, "finalizers": finalizers });
         self.expect(201, &format!("POST {BEDS}"), &bed(metadata, "loam"))
+    }
+
+    /// Checks the beds that are left once the collector has been through them.
+    fn keeps_only(&self, name: &str) {
+        for _ in 0..2 {
+            self.plant_for("weed", &[&self.plant("owner")], &[]);
+            self.uproot("owner", "Background");
+            eventually(|| !self.names(BEDS).contains(&"weed".to_owned()));
+        }
+        assert_eq!(self.names(BEDS), [name]);
     }
 
     fn uproot(&self, name: &str, policy: &str) {
@@ -106,12 +116,34 @@ fn a_namespace_goes_when_it_is_empty_and_says_what_holds_it() {
 fn the_dependents_of_a_deleted_crds_objects_go_too() {
     let (_project, server) = serve_beds();
     let client = &server.client;
-    let crd =
-        super::CRD.replace("Namespaced", "Cluster").replace("bed", "plot").replace("Bed", "Plot");
+    let crd = CRD.replace("Namespaced", "Cluster").replace("bed", "plot").replace("Bed", "Plot");
     client.expect(201, &format!("POST {CRDS}\nContent-Type: application/yaml"), &crd);
     let plot = bed(json!({ "name": "a" }), "").replace("Bed", "Plot");
     let plot = client.expect(201, "POST /apis/example.com/v1/plots", &plot);
     client.plant_for("in-plot", &[&plot], &[]);
     client.expect(200, &format!("DELETE {CRDS}/plots.example.com"), "");
     eventually(|| client.names(BEDS).is_empty());
+}
+
+#[test]
+fn what_a_given_crd_owns_outlives_a_restart() {
+    let project = garden();
+    let start = || Running::start(&project, "--crd beds.yaml");
+    let first = start();
+    first.client.plant_for("kept", &[&first.client.get(&format!("{CRDS}/beds.example.com"))], &[]);
+    drop(first);
+    start().client.keeps_only("kept");
+}
+
+#[test]
+fn an_edit_of_an_owners_scope_and_plural_makes_no_garbage() {
+    let (project, plots) = (garden(), CRD.replace("bed", "plot").replace("Bed", "Plot"));
+    project.write("plots.yaml", &plots);
+    let server = Running::start(&project, "--memory --watch --crd beds.yaml --crd plots.yaml");
+    let (client, plot) = (&server.client, bed(json!({ "name": "a" }), "").replace("Bed", "Plot"));
+    let plot = client.expect(201, &format!("POST {}", BEDS.replace("beds", "plots")), &plot);
+    client.plant_for("kept", &[&plot], &[]);
+    project.write("plots.yaml", &plots.replace("Namespaced", "Cluster").replace("plots", "lots"));
+    eventually(|| client.names(CRDS).contains(&"lots.example.com".to_owned()));
+    client.keeps_only("kept");
 }

@@ -1,6 +1,7 @@
 //! `typekube serve`, as its clients see it. The conformance suite compares it with kube-apiserver.
 
 mod collection;
+mod hanging;
 mod objects;
 mod operation;
 mod process;

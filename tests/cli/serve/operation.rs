@@ -90,6 +90,10 @@ fn a_saved_file_changes_the_api_and_a_broken_one_does_not() {
     said.find(|line| line.starts_with("updated")).unwrap();
     assert_eq!(client.get(&format!("{BEDS}/a"))["rows"], 2);
 
+    project.write("ponds.yaml", &ponds.replace("Namespaced", "Everywhere"));
+    said.find(|line| line == "updated the API, but for the CRDs above").unwrap();
+    project.write("ponds.yaml", &ponds);
+
     project.write("v1/types.go", &source("Rows []"));
     said.find(|line| line.contains("v1/types.go:")).unwrap();
     let planted = client.expect(201, &format!("POST {BEDS}"), &bed(json!({ "name": "b" }), "clay"));

@@ -111,9 +111,13 @@ impl Client {
         stream.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap())
     }
 
+    /// What follows a key in the kubeconfig.
+    pub fn setting(&self, key: &str) -> &str {
+        self.kubeconfig.lines().find_map(|line| line.trim().strip_prefix(key)).unwrap()
+    }
+
     fn connect(&self) -> StreamOwned<ClientConnection, TcpStream> {
-        let setting =
-            |key| self.kubeconfig.lines().find_map(|line| line.trim().strip_prefix(key)).unwrap();
+        let setting = |key| self.setting(key);
         let pem = |key| BASE64_STANDARD.decode(setting(key)).unwrap();
         let certificate = |key| CertificateDer::from_pem_slice(&pem(key)).unwrap();
         let mut roots = RootCertStore::empty();

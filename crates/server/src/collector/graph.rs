@@ -134,10 +134,6 @@ impl Graph {
         Some(since.elapsed())
     }
 
-    pub fn doubt(&mut self, key: Key) {
-        self.doubted.insert(key);
-    }
-
     pub fn doubt_all(&mut self) {
         self.doubted.extend(self.references.keys().chain(self.going.values()).cloned());
     }

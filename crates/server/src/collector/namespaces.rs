@@ -8,9 +8,11 @@ use serde_json::{Value, json};
 use typekube_api::crd::Scope;
 use typekube_object::{Reason, Status, time};
 
+use super::look::{Look, Subject};
 use super::owners::retain;
-use super::{AT_ONCE, Collector, RETRY, Subject};
-use crate::registry::{finalizers, is_terminating};
+use super::{AT_ONCE, RETRY};
+use crate::api::Served;
+use crate::registry::{finalizers, is_terminating, metadata};
 use crate::store::Key;
 
 const CONTROLLER: &str = "namespace-controller";
@@ -22,51 +24,50 @@ struct Remains {
     finalizers: BTreeMap<String, usize>,
 }
 
-impl Collector<'_> {
+impl Look {
     /// Each delete is a change within the namespace, and so brings it here again.
     pub(super) async fn empty_if_namespace(&self, namespace: Subject<'_>) -> Result<(), Status> {
-        let Some(notice) = self.graph.namespace_notice(namespace.key) else { return Ok(()) };
+        let Some(notice) = self.notice else { return Ok(()) };
         // Other servers on the same store must have stopped taking objects for it.
         if notice < RETRY {
             return Err(Status::new(Reason::TooManyRequests, "it is too soon"));
         }
-        self.registry.await_creates().await;
+        self.registry().await_creates().await;
         let (prefix, mut remains, mut standing) =
             (format!("{}/", namespace.key.path), Remains::default(), Vec::new());
-        for served in self.feeds.values().filter_map(|feed| feed.served.as_deref()) {
-            let resource = served.resource();
-            if resource.scope == Scope::Cluster {
+        for served in self.kinds.all() {
+            if served.resource().scope == Scope::Cluster {
                 continue;
             }
-            for (path, record) in self.registry.store.cache.all(&served.collection, &prefix).records
+            for (path, record) in
+                self.registry().store.cache.all(&served.collection, &prefix).records
             {
                 let object = record.object.decode_metadata(record.revision)?;
                 if is_terminating(&object) {
-                    remains.count(
-                        format!("{}.{}", resource.plural, resource.group_version().group),
-                        &object,
-                    );
+                    remains.count(served, &object);
                 } else {
-                    standing.push((
-                        served,
-                        Key { resource: Arc::clone(&served.collection), path },
-                        object,
-                    ));
+                    let key = Key { resource: Arc::clone(&served.collection), path };
+                    standing.push((served, key, object));
                 }
             }
         }
-        if !standing.is_empty() {
-            let subjects =
-                standing.iter().map(|(served, key, object)| Subject { served, key, object });
-            let deletes: Vec<_> =
-                subjects.map(|subject| self.delete(subject, "Background", CONTROLLER)).collect();
-            let outcomes: Vec<_> = stream::iter(deletes).buffer_unordered(AT_ONCE).collect().await;
-            let mut failures = outcomes.into_iter().filter_map(Result::err);
-            return failures.find(|status| status.reason != Reason::NotFound).map_or(Ok(()), Err);
+        // Another server may have finished it meanwhile, and a new one have taken its name.
+        let uid = metadata(namespace.object, "uid");
+        if self.metadata(namespace.key).is_none_or(|now| metadata(&now, "uid") != uid) {
+            return Ok(());
         }
+        let subjects = standing.iter().map(|(served, key, object)| Subject { served, key, object });
+        let deletes: Vec<_> =
+            subjects.map(|subject| self.delete(subject, "Background", CONTROLLER)).collect();
+        let outcomes: Vec<_> = stream::iter(deletes).buffered(AT_ONCE).collect().await;
+        if !standing.is_empty() && outcomes.iter().all(Result::is_ok) {
+            return Ok(());
+        }
+        let refused = standing.iter().zip(&outcomes).filter(|(_, outcome)| outcome.is_err());
+        refused.for_each(|((served, _, object), _)| remains.count(served, object));
         self.edit(namespace, "status", CONTROLLER, |object| remains.report(object)).await?;
         if !remains.resources.is_empty() {
-            return Ok(());
+            return outcomes.into_iter().collect();
         }
         let finalize =
             |object: &mut Value| retain(object, "/spec/finalizers", |one| one != "kubernetes");
@@ -75,7 +76,9 @@ impl Collector<'_> {
 }
 
 impl Remains {
-    fn count(&mut self, resource: String, object: &Value) {
+    fn count(&mut self, served: &Served, object: &Value) {
+        let resource = served.resource();
+        let resource = format!("{}.{}", resource.plural, resource.group_version().group);
         *self.resources.entry(resource).or_default() += 1;
         for finalizer in finalizers(object) {
             *self.finalizers.entry(finalizer.to_owned()).or_default() += 1;

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 use typekube_api::crd::Scope;
-use typekube_object::{Reason, Status};
+use typekube_object::Status;
 
 use super::graph::{references, uid_of};
-use super::{Collector, Subject};
+use super::look::{Look, Subject};
 use crate::registry::{FOREGROUND, ORPHAN, finalizers, is_terminating, metadata};
 use crate::store::Key;
 
@@ -19,17 +19,17 @@ enum Owner {
     Gone,
 }
 
-impl Collector<'_> {
+impl Look {
     pub(super) async fn settle_ownership(&self, subject: Subject<'_>) -> Result<(), Status> {
         let uid = metadata(subject.object, "uid");
         if !is_terminating(subject.object) {
             self.follow_owners(subject).await
         } else if has(subject.object, ORPHAN) {
-            for key in self.graph.dependents(uid) {
+            for key in &self.dependents {
                 self.orphan(key, uid).await?;
             }
             self.release(subject, ORPHAN).await
-        } else if has(subject.object, FOREGROUND) && !self.graph.is_blocked(uid) {
+        } else if has(subject.object, FOREGROUND) && !self.is_blocked {
             self.release(subject, FOREGROUND).await
         } else {
             Ok(())
@@ -52,13 +52,13 @@ impl Collector<'_> {
                 .disown(subject, &lost.map(|(one, _)| uid_of(one)).collect::<Vec<_>>())
                 .await;
         }
-        let dependents: Vec<_> = self.graph.dependents(metadata(object, "uid")).collect();
-        let policy = if owners.contains(&Owner::Waiting) && !dependents.is_empty() {
+        let policy = if owners.contains(&Owner::Waiting) && !self.dependents.is_empty() {
             // If a dependent is waiting too, they may form a ring, in which one must give way.
             let is_blocking = references.iter().any(|one| one["blockOwnerDeletion"] == true);
             if is_blocking
-                && dependents
-                    .into_iter()
+                && self
+                    .dependents
+                    .iter()
                     .any(|key| self.metadata(key).is_some_and(|one| is_waiting(&one)))
             {
                 return self.edit(subject, "", COLLECTOR, unblock).await;
@@ -77,15 +77,17 @@ impl Collector<'_> {
     /// `None` for a kind that is unknown, or that has namespaces when its dependent has none.
     fn owner(&self, reference: &Value, dependent: &Key) -> Option<Owner> {
         let text = |name: &str| reference[name].as_str().unwrap_or_default();
-        let (collection, scope) =
-            self.kinds.get(&(text("apiVersion").into(), text("kind").into()))?;
-        let namespace = match (scope, Key::split(&dependent.path).0) {
-            (Scope::Cluster, _) => "",
-            (Scope::Namespaced, "") => return None,
-            (Scope::Namespaced, namespace) => namespace,
-        };
-        Some(match self.metadata(&Key::new(collection, namespace, text("name"))) {
-            Some(owner) if metadata(&owner, "uid") != text("uid") => Owner::Gone,
+        let home = self.kinds.home(text("apiVersion"), text("kind"))?;
+        let (namespace, _) = Key::split(&dependent.path);
+        if home.scope == Scope::Namespaced && namespace.is_empty() {
+            return None;
+        }
+        // An edit of a kind's scope or plural leaves its objects where they were.
+        let places = home.collections.iter().flat_map(|collection| {
+            [namespace, ""].map(|namespace| Key::new(collection, namespace, text("name")))
+        });
+        let mut namesakes = places.filter_map(|key| self.metadata(&key));
+        Some(match namesakes.find(|one| metadata(one, "uid") == text("uid")) {
             Some(owner) if is_waiting(&owner) => Owner::Waiting,
             Some(_) => Owner::Alive,
             None => Owner::Gone,
@@ -93,12 +95,9 @@ impl Collector<'_> {
     }
 
     async fn orphan(&self, key: &Key, owner: &str) -> Result<(), Status> {
-        let served = self.feeds.get(&key.resource).and_then(|feed| feed.served.as_deref());
-        let Some((served, object)) = served.zip(self.metadata(key)) else { return Ok(()) };
-        match self.disown(Subject { served, key, object: &object }, &[owner]).await {
-            Err(status) if status.reason != Reason::NotFound => Err(status),
-            _ => Ok(()),
-        }
+        let found = self.kinds.served(&key.resource).zip(self.metadata(key));
+        let Some((served, object)) = found else { return Ok(()) };
+        self.disown(Subject { served, key, object: &object }, &[owner]).await
     }
 
     async fn disown(&self, subject: Subject<'_>, owners: &[&str]) -> Result<(), Status> {
@@ -112,11 +111,6 @@ impl Collector<'_> {
         let change =
             |object: &mut Value| retain(object, "/metadata/finalizers", |one| one != finalizer);
         self.edit(subject, "", COLLECTOR, change).await
-    }
-
-    fn metadata(&self, key: &Key) -> Option<Value> {
-        let record = self.registry.store.cache.get(key)?;
-        record.object.decode_metadata(record.revision).ok()
     }
 }
 

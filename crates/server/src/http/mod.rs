@@ -63,7 +63,7 @@ async fn answer(
     } else if path == "/metrics" {
         return Ok(state.monitor.report(&state.registry));
     }
-    let _seat = state.monitor.seat()?;
+    let _seat = state.monitor.load.seat(&user, &request)?;
     match discovery::Topic::of(path) {
         Some(topic) => discovery::answer(&state, api, topic, request.into_parts().0).await,
         // Discovery would rather be late than fail, and objects would not.

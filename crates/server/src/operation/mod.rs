@@ -1,5 +1,6 @@
 //! What it takes to run the server for others: a bound on its load, metrics and a log.
 
+mod load;
 mod log;
 mod metrics;
 
@@ -7,9 +8,8 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use hyper::{Method, Request, Uri};
-use tokio::sync::{Semaphore, SemaphorePermit};
-use typekube_object::{Details, Reason, Status};
 
+use self::load::Load;
 use self::log::Log;
 use self::metrics::Metrics;
 use crate::access::{Question, User};
@@ -26,6 +26,8 @@ pub struct Operation {
     pub collects_garbage: bool,
     /// How many requests are worked on at once. Open watches and health checks do not count.
     pub max_in_flight: u32,
+    /// Whether the group `system:masters` is free of that bound, as on a cluster.
+    pub exempts_masters: bool,
     /// Whether each request gets a line of JSON on standard error.
     pub logs_requests: bool,
 }
@@ -33,12 +35,13 @@ pub struct Operation {
 impl Operation {
     /// kube-apiserver's two limits, added up.
     pub const USUAL_IN_FLIGHT: u32 = 600;
+    /// As good as no bound.
+    pub const MOST_IN_FLIGHT: u32 = 1_000_000;
 }
 
 /// What all requests pass.
 pub struct Monitor {
-    seats: Semaphore,
-    max_in_flight: usize,
+    pub load: Load,
     metrics: Metrics,
     log: Option<Log>,
 }
@@ -66,22 +69,8 @@ struct Topic {
 
 impl Monitor {
     pub fn new(operation: Operation) -> Self {
-        let max_in_flight = operation.max_in_flight as usize;
         let log = operation.logs_requests.then(Log::start);
-        Self {
-            seats: Semaphore::new(max_in_flight),
-            max_in_flight,
-            metrics: Metrics::default(),
-            log,
-        }
-    }
-
-    /// A place among the requests in flight. client-go waits and asks again by itself.
-    pub fn seat(&self) -> Result<SemaphorePermit<'_>, Status> {
-        self.seats.try_acquire().map_err(|_| {
-            Status::new(Reason::TooManyRequests, "Too many requests, please try again later.")
-                .with(Details { retry_after_seconds: Some(1), ..Details::default() })
-        })
+        Self { load: Load::new(operation), metrics: Metrics::default(), log }
     }
 
     /// Counts and logs a request when its reply begins.
@@ -95,7 +84,7 @@ impl Monitor {
 
     /// The answer to `/metrics`.
     pub fn report(&self, registry: &Registry) -> Reply {
-        self.metrics.report(registry, self.max_in_flight - self.seats.available_permits())
+        self.metrics.report(registry, self.load.in_flight())
     }
 }
 

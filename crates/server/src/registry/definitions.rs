@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use futures_util::future::join_all;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 use typekube_api::crd::Crd;
@@ -9,7 +10,7 @@ use typekube_api::{Catalog, Resource};
 use typekube_object::{Status, crd};
 
 use super::deletion::{self, DeleteOptions};
-use super::{Intent, Registry, is_terminating, metadata};
+use super::{Intent, Registry, is_terminating, metadata, standard};
 use crate::api::Served;
 use crate::store::{FIRST_REVISION, Key, Span, Write};
 
@@ -33,8 +34,9 @@ impl Registry {
         let served = self.definitions()?;
         let create =
             |write: &mut typekube_object::Write| served.strategy.create(definition.into(), write);
-        let object = self.prepare(&served, &mut Intent::default(), create)?;
+        let mut object = self.prepare(&served, &mut Intent::default(), create)?;
         let key = served.key("", metadata(&object, "name"));
+        object["metadata"]["uid"] = standard::uid(&key).into();
         let _redefining = self.redefining.lock();
         if self.store.cache.get(&key).is_some_and(|old| old.revision != FIRST_REVISION) {
             return Ok(Given::Replaced);
@@ -62,13 +64,17 @@ impl Registry {
         self.api.send_replace(Arc::new(api.with(catalog)));
     }
 
-    /// Serves the stored definitions, and goes on with any deletion that the last run had begun.
-    pub async fn resume_definitions(&self) -> Result<(), Status> {
-        for (name, _) in self.store.cache.all(COLLECTION, "").records {
-            self.redefine(&name)?;
-            self.clean_up(&name).await?;
-        }
-        Ok(())
+    pub fn serve_stored_definitions(&self) -> Result<(), Status> {
+        let records = self.store.cache.all(COLLECTION, "").records;
+        records.iter().try_for_each(|(name, _)| self.redefine(name))
+    }
+
+    /// Goes on with the deletions that the last run had begun. One may need a conversion webhook
+    /// that is down; its definition then stays terminating until it is deleted again.
+    pub async fn resume_deletions(&self) {
+        let records = self.store.cache.all(COLLECTION, "").records;
+        let stored = records.iter().filter(|(_, record)| !record.is_presumed());
+        join_all(stored.map(|(name, _)| self.clean_up(name)).collect::<Vec<_>>()).await;
     }
 
     /// Brings the API in line with what is stored under a name.

@@ -1,6 +1,7 @@
 //! The life of objects in the store, whoever asks: a client, or the server itself.
 
 mod admission;
+mod conclusion;
 mod definitions;
 mod delete;
 mod deletion;

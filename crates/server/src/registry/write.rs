@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use tokio::sync::MutexGuard;
 use typekube_api::Verb;
 use typekube_object::{Document, Operation, Reason, Status};
 
+use super::conclusion::allocates;
 use super::{Intent, Object, Registry, definitions, deletion, metadata};
 use crate::api::Served;
 use crate::encoded::Encoded;
@@ -58,39 +58,56 @@ impl Registry {
             check_open()?;
             object = Box::pin(admission.mutate(object, &Value::Null, &mut intent.warnings)).await?;
         }
-        let (_allocating, seen) = self.allocation_turn(served).await.unzip();
-        let completed = self.complete(served, object, None, intent);
-        if let (Some(admission), Ok(object)) = (&admission, &completed) {
-            Box::pin(admission.validate(object, &Value::Null, &mut intent.warnings)).await?;
-        }
-        // Only now, so that a slow webhook holds up no one else.
+        let prepared = async {
+            let (mut object, turn) =
+                self.conclude(served, object, None, admission.as_ref(), intent).await?;
+            let key = served.key(namespace, metadata(&object, "name"));
+            let expected = self.claim(served, &key, &mut object)?;
+            let outcome = match intent.is_dry_run {
+                true => Object::Loose(served.rehearse(object, cache).await?),
+                false => {
+                    let object = served.encode_for_storage(object, None, cache).await?;
+                    let object = fit(object, 0, intent)?;
+                    // Its revision is not known until it is committed.
+                    Object::Stored(Record { revision: FIRST_REVISION, object })
+                }
+            };
+            Ok((key, expected, outcome, turn))
+        };
+        let prepared = prepared.await;
+        // Only after the last webhook, so that a slow one holds up no one else.
         let _creating = self.creating.read().await;
-        let mut object = check_open().and(completed)?;
+        let (key, expected, outcome, turn) = check_open().and(prepared)?;
+        let Object::Stored(Record { object, .. }) = outcome else { return Ok(outcome) };
+        let (_allocating, seen) = turn.unzip();
+        let write = Write { key: key.clone(), expected, object: Some(Arc::clone(&object)) };
+        match self.commit_among_peers(write, seen).await? {
+            Some(revision) => Ok(Object::Stored(Record { revision, object })),
+            None if seen.is_some() => Err(Refusal::Stale.into()),
+            None => Err(Status::already_exists(served.resource(), Key::split(&key.path).1)),
+        }
+    }
+
+    /// Refuses a new object whose place is taken, or else gives the revision that it replaces.
+    fn claim(
+        &self,
+        served: &Served,
+        key: &Key,
+        object: &mut Value,
+    ) -> Result<Option<Revision>, Status> {
         if !served.resource().verbs.contains(&Verb::Get) {
             let why = "typekube keeps objects, and does not answer requests of this kind";
             return Err(Status::forbidden(served.resource(), "", why));
         }
         let is_definition = &*served.collection == definitions::COLLECTION;
         if is_definition {
-            self.check_names(&mut object)?;
+            self.check_names(object)?;
         }
-
-        let name = metadata(&object, "name").to_owned();
-        let taken = || Status::already_exists(served.resource(), &name);
-        let key = served.key(intent.namespace, &name);
-        // A definition that is only presumed gives way to one that is written.
-        let expected = self.store.cache.get(&key).map(|record| record.revision);
-        if expected.is_some_and(|revision| revision != FIRST_REVISION || !is_definition) {
-            return Err(taken());
-        } else if intent.is_dry_run {
-            return Ok(Object::Loose(served.rehearse(object, cache).await?));
-        }
-        let object = fit(served.encode_for_storage(object, None, cache).await?, 0, intent)?;
-        let write = Write { key, expected, object: Some(Arc::clone(&object)) };
-        match self.commit_among_peers(write, seen).await? {
-            Some(revision) => Ok(Object::Stored(Record { revision, object })),
-            None if seen.is_some() => Err(Refusal::Stale.into()),
-            None => Err(taken()),
+        match self.store.cache.get(key) {
+            None => Ok(None),
+            // A definition that is only presumed gives way to one that is written.
+            Some(record) if is_definition && record.is_presumed() => Ok(Some(record.revision)),
+            Some(_) => Err(Status::already_exists(served.resource(), metadata(object, "name"))),
         }
     }
 
@@ -114,13 +131,9 @@ impl Registry {
                 let old = scale.as_ref().unwrap_or(&old);
                 new = Box::pin(admission.mutate(new, old, &mut intent.warnings)).await?;
             }
-            let (_allocating, seen) = self.allocation_turn(served).await.unzip();
-            let new = self.complete(served, new, Some(&old), intent)?;
-            if let Some(admission) = &admission {
-                let scales = is_scale.then(|| [&new, &old].map(|one| strategy.scale_to_patch(one)));
-                let [new, old] = scales.as_ref().map_or([&new, &old], <[_; 2]>::each_ref);
-                Box::pin(admission.validate(new, old, &mut intent.warnings)).await?;
-            }
+            let (new, turn) =
+                self.conclude(served, new, Some(&old), admission.as_ref(), intent).await?;
+            let (_allocating, seen) = turn.unzip();
             let (key, expected) = (key.clone(), Some(record.revision));
             if intent.is_dry_run {
                 return Ok(Some(Object::Loose(served.rehearse(new, cache).await?)));
@@ -183,17 +196,6 @@ impl Registry {
         }
     }
 
-    fn complete(
-        &self,
-        served: &Served,
-        object: Value,
-        old: Option<&Value>,
-        intent: &mut Intent,
-    ) -> Result<Value, Status> {
-        self.check_rights(served, &object, old, intent)?;
-        self.prepare(served, intent, |write| served.strategy.complete(object, old, write))
-    }
-
     /// Runs a step of the strategy, and adds its warnings to the intent's.
     pub(super) fn prepare(
         &self,
@@ -221,19 +223,6 @@ impl Registry {
         intent.warnings = write.warnings;
         outcome
     }
-
-    /// The turn among this server's writes, and the revision up to which it knows those of others.
-    async fn allocation_turn(&self, served: &Served) -> Option<(MutexGuard<'_, ()>, Revision)> {
-        let turn = allocates(served).then(|| self.allocating.lock())?.await;
-        let seen = self.store.cache.revision();
-        self.follow_definitions();
-        Some((turn, seen))
-    }
-}
-
-/// Whether its objects take what the others have left free: addresses, ports or names.
-fn allocates(served: &Served) -> bool {
-    matches!(&*served.collection, "services" | definitions::COLLECTION)
 }
 
 /// One that is too large already may still shrink, as when it loses a finalizer. Any but an apply
