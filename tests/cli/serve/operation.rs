@@ -35,12 +35,15 @@ fn metrics_count_requests_and_name_only_what_is_served() {
 fn each_request_gets_a_line_of_json() {
     let mut server = Running::start(&garden(), "--memory --log-requests");
     server.client.get("/api/v1/namespaces?limit=1");
-    let line: Value =
-        lines_of(&mut server).find_map(|line| serde_json::from_str(&line).ok()).unwrap();
-    let said = ["verb", "uri", "user", "code"].map(|key| line[key].clone());
+    server.client.expect(403, "GET /metrics\nImpersonate-User: ann", "");
+    let lines = lines_of(&mut server).filter_map(|line| serde_json::from_str::<Value>(&line).ok());
+    let said = lines.map(|line| json!(["verb", "uri", "user", "code"].map(|key| &line[key])));
     assert_eq!(
-        said,
-        [json!("LIST"), json!("/api/v1/namespaces?limit=1"), json!("admin"), json!(200)]
+        said.take(2).collect::<Value>(),
+        json!([
+            ["LIST", "/api/v1/namespaces?limit=1", "admin", 200],
+            ["GET", "/metrics", "ann", 403]
+        ])
     );
 }
 

@@ -55,8 +55,9 @@ async fn answer(
         false => Ok(()),
     };
     let api = state.registry.api();
-    let user = gate::pass(&state, &api, certificate, &request)?;
+    let user = gate::identify(&state, certificate, &request)?;
     visit.user.get_or_init(|| Arc::clone(&user));
+    gate::authorize(&state, &api, &user, &request)?;
     // These two are needed most when the server is full.
     if currency::is_health_check(path) {
         return currency::health(&state, path);
