@@ -2,27 +2,26 @@ package main
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	. "example.com/conformance/suite/harness"
 )
 
 var benchmarks = []benchmark{
-	{name: "swagger-docs, k8s.io/api", rounds: 41, speedup: 10, memory: 1, prepare: swaggerDocs},
-	{name: "openapi-gen, k8s.io/api", rounds: 3, speedup: 100, memory: 4, prepare: openAPIGen},
-	{name: "crd, Gateway API", rounds: 11, speedup: 30, memory: 3, prepare: crd(GatewayAPI)},
-	{name: "crd, Cluster API", rounds: 11, speedup: 30, memory: 3, prepare: crd(ClusterAPI)},
-	{name: "crd, Prometheus operator", rounds: 11, speedup: 30, memory: 3, prepare: crd(PrometheusOperator)},
-	{name: "validate, 10,000 HTTPRoutes", rounds: 5, speedup: 3, prepare: validate},
-	{name: "lint, Cluster API's core", rounds: 11, speedup: 30, memory: 3, code: 1, prepare: lint},
-	{name: "docs, Gateway API v1", rounds: 11, speedup: 30, memory: 3, prepare: docs},
+	{name: "swagger-docs, k8s.io/api", rounds: 41, speedup: 12, memory: 1, prepare: swaggerDocs, inputs: swaggerInputs},
+	{name: "openapi-gen, k8s.io/api", rounds: 3, speedup: 200, memory: 4, prepare: openAPIGen, inputs: sources("kubernetes", "k8s.io/api/...")},
+	{name: "crd, Gateway API", rounds: 11, speedup: 50, memory: 3, prepare: crd(GatewayAPI), inputs: sources("operators", GatewayAPI)},
+	{name: "crd, Cluster API", rounds: 11, speedup: 50, memory: 3, prepare: crd(ClusterAPI), inputs: sources("operators", ClusterAPI)},
+	{name: "crd, Prometheus operator", rounds: 11, speedup: 50, memory: 3, prepare: crd(PrometheusOperator), inputs: sources("operators", PrometheusOperator)},
+	{name: "validate, 10,000 HTTPRoutes", rounds: 5, speedup: 3, prepare: validate, inputs: validateInputs},
+	{name: "lint, Cluster API's core", rounds: 11, speedup: 30, memory: 3, code: 1, prepare: lint, inputs: sources("operators", "sigs.k8s.io/cluster-api/api/core/...")},
+	{name: "docs, Gateway API v1", rounds: 11, speedup: 30, memory: 3, prepare: docs, inputs: sources("operators", "sigs.k8s.io/gateway-api/apis/v1")},
 }
 
 func swaggerDocs(string) (dir string, ours, peer []string) {
 	peer = []string{Peer("swaggerpeer")}
-	for _, generated := range Find(ModuleDir("kubernetes", "k8s.io/api"), "types_swagger_doc_generated.go") {
-		peer = append(peer, filepath.Join(filepath.Dir(generated), "types.go"))
-	}
+	peer = append(peer, slices.DeleteFunc(swaggerInputs(), func(path string) bool { return filepath.Base(path) != "types.go" })...)
 	return Corpus("kubernetes"), []string{Typekube(), "swagger-docs", "--existing", "--check", "k8s.io/api/..."}, peer
 }
 

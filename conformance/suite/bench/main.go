@@ -25,6 +25,8 @@ type benchmark struct {
 	code int
 	// prepare returns the folder to run in and the two commands. They may write to scratch.
 	prepare func(scratch string) (dir string, ours, peer []string)
+	// inputs lists the files that any tool would have to read.
+	inputs func() []string
 }
 
 type sample struct {
@@ -73,13 +75,15 @@ func (b benchmark) run() (met bool) {
 	fmt.Printf("  typekube %9.1f ms %7.1f MiB\n", ours.milliseconds, ours.mebibytes)
 	fmt.Printf("  peer     %9.1f ms %7.1f MiB\n", peer.milliseconds, peer.mebibytes)
 	fmt.Printf("  ratio    %9.1f ×  %7.1f ×    target %g× and %g×, met: %t\n", speedup, memory, b.speedup, b.memory, met)
+	b.measure(dir, oursCommand, scratch)
+	least := floor(b.inputs(), scratch)
+	fmt.Printf("  floor    %9.1f ms, at which the ratio would be %.0f×\n", least, peer.milliseconds/least)
 	return met
 }
 
 // measure empties scratch first, since typekube would not write a file that is already right.
 func (b benchmark) measure(dir string, command []string, scratch string) sample {
-	Check(os.RemoveAll(scratch))
-	Check(os.Mkdir(scratch, 0o700))
+	empty(scratch)
 	process := exec.Command(command[0], command[1:]...)
 	process.Dir = dir
 	start := time.Now()

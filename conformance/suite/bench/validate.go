@@ -68,3 +68,7 @@ func validate(string) (dir string, ours, peer []string) {
 	location := filepath.Join(schemas, "{{.Group}}/{{.ResourceKind}}_{{.ResourceAPIVersion}}.json")
 	return dir, []string{Typekube(), "validate", "-f", routes, "--crd", routeCRD()}, []string{Peer("kubeconform"), "-schema-location", location, routes}
 }
+
+func validateInputs() []string {
+	return append(Find(Built("conformance", "validate", "routes"), "*.yaml"), routeCRD())
+}

@@ -5,17 +5,39 @@
 
 mod class;
 
+use std::collections::VecDeque;
+use std::sync::{Mutex, PoisonError};
+
 use regex::{Regex, RegexBuilder};
 
 /// The most times that anything may be repeated, counting the repetitions around it.
 const MOST_REPEATS: u32 = 1000;
 const DEEPEST: usize = 250;
+/// In bytes, once compiled.
+const LARGEST: usize = 128 << 20;
+/// How many compiled patterns are remembered, and up to what size.
+const KEPT: usize = 32;
+const LARGEST_KEPT: usize = 256 << 10;
 
 /// Compiles a `pattern`.
 pub fn compile(pattern: &str) -> Result<Regex, String> {
+    // The kinds of an API share their types' patterns, which are slow to compile.
+    static RECENT: Mutex<VecDeque<(String, Regex)>> = Mutex::new(VecDeque::new());
+    let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, regex)) = recent().iter().find(|(source, _)| source == pattern) {
+        return Ok(regex.clone());
+    }
     let mut builder = RegexBuilder::new(&translate(pattern)?);
-    let regex = builder.size_limit(128 << 20).nest_limit(4 * DEEPEST as u32).build();
-    regex.map_err(|_| fault("expression too large", pattern))
+    let mut build = |limit| builder.size_limit(limit).nest_limit(4 * DEEPEST as u32).build();
+    let Ok(small) = build(LARGEST_KEPT) else {
+        return build(LARGEST).map_err(|_| fault("expression too large", pattern));
+    };
+    if pattern.len() <= LARGEST_KEPT {
+        let mut recent = recent();
+        recent.truncate(KEPT - 1);
+        recent.push_front((pattern.to_owned(), small.clone()));
+    }
+    Ok(small)
 }
 
 /// Checks its syntax alone, which takes far less time.

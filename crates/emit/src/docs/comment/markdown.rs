@@ -79,8 +79,15 @@ pub fn write(out: &mut String, events: &[Event]) {
 
 /// Appends text on one line. Some characters have a meaning only at the start of a line.
 pub fn push_text(out: &mut String, text: &str, starts_line: bool) {
-    let mut is_first = starts_line;
-    for (at, letter) in text.char_indices() {
+    let (mut is_first, mut at) = (starts_line, 0);
+    while let Some(letter) = text[at..].chars().next() {
+        // Most of a comment needs no escape, and is copied in runs.
+        let plain = text[at..].bytes().take_while(|byte| !is_first && !is_markup(*byte)).count();
+        if plain > 0 {
+            out.push_str(&text[at..at + plain]);
+            at += plain;
+            continue;
+        }
         let in_word = || {
             text[..at].ends_with(char::is_alphanumeric)
                 && text[at + 1..].starts_with(char::is_alphanumeric)
@@ -98,7 +105,28 @@ pub fn push_text(out: &mut String, text: &str, starts_line: bool) {
             _ => out.push(letter),
         }
         is_first &= letter.is_ascii_digit() || letter.is_whitespace();
+        at += letter.len_utf8();
     }
+}
+
+/// Whether it may mean something in the middle of a line.
+fn is_markup(byte: u8) -> bool {
+    matches!(
+        byte,
+        b'<' | b'&'
+            | b'\n'
+            | b'\r'
+            | b'\\'
+            | b'`'
+            | b'*'
+            | b'_'
+            | b'['
+            | b']'
+            | b'|'
+            | b'~'
+            | b'{'
+            | b'$'
+    )
 }
 
 /// A code span.
