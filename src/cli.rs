@@ -10,9 +10,9 @@ use typekube_syntax::Diagnostic;
 use crate::report::{Format, Report};
 use crate::{commands, progress, stand_ins};
 
-/// Generates code and schemas from Kubernetes-style Go API types.
+/// Generates, checks and serves Kubernetes-style APIs from their Go types
 #[derive(Parser)]
-#[command(version)]
+#[command(version, after_help = "Example:\n  typekube init && typekube generate")]
 struct Cli {
     /// Run as if started in DIR
     #[arg(short = 'C', global = true, value_name = "DIR")]
@@ -46,6 +46,8 @@ enum Command {
     Validate(commands::validate::Args),
     Serve(commands::serve::Args),
     Link(commands::link::Args),
+    Completions(commands::manual::Completions),
+    Man(commands::manual::Man),
     ControllerGen(stand_ins::controller_gen::Args),
     Genswaggertypedocs(stand_ins::genswaggertypedocs::Args),
     OpenapiGen(stand_ins::openapi_gen::Args),
@@ -99,10 +101,38 @@ fn dispatch(cli: Cli, report: &mut Report) -> Outcome {
         Command::Validate(args) => args.run(report),
         Command::Serve(args) => args.run(report),
         Command::Link(args) => args.run(report),
+        Command::Completions(args) => args.run(Cli::command()),
+        Command::Man(args) => args.run(Cli::command()),
         Command::ControllerGen(args) => args.run(report),
         Command::Genswaggertypedocs(args) => args.run(report),
         Command::OpenapiGen(args) => args.run(report),
         Command::KubeApiserver(args) => args.run(report),
         Command::Etcd(args) => args.run(report),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_an_example_that_it_accepts() {
+        for command in Cli::command().get_subcommands() {
+            let (name, help) = (command.get_name(), command.clone().render_help().to_string());
+            let examples = help.split_once("\nExample").map_or("", |(_, examples)| examples);
+            let examples = examples.replace("\\\n", "");
+            let lines = examples.lines().filter_map(shlex::split);
+            let calls: Vec<Vec<String>> = lines
+                .map(|words| {
+                    let call = words.into_iter().skip_while(|word| word != "typekube");
+                    call.take_while(|word| !["&", "&&", "|", ">"].contains(&&**word)).collect()
+                })
+                .filter(|call: &Vec<String>| call.iter().any(|word| word == name))
+                .collect();
+            assert!(!calls.is_empty(), "`{name} --help` has no example");
+            for call in calls {
+                assert_eq!(Cli::try_parse_from(&call).err().map(|error| error.to_string()), None);
+            }
+        }
     }
 }

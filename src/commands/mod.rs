@@ -12,6 +12,7 @@ pub mod json_schema;
 pub mod link;
 pub mod lint;
 pub mod manifest;
+pub mod manual;
 pub mod openapi;
 pub mod patch;
 pub mod roots;

@@ -70,5 +70,5 @@ func (cluster *EtcdCluster) Stop() {
 
 // StartServerOnEtcd is StartServer with the objects in the etcd at some URLs.
 func StartServerOnEtcd(dir, module string, urls []string, arguments ...string) *Server {
-	return serve(dir, module, "--etcd="+strings.Join(urls, ","), arguments)
+	return serve(Typekube(), dir, module, "--etcd="+strings.Join(urls, ","), arguments)
 }

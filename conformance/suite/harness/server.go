@@ -21,17 +21,22 @@ type Server struct {
 // StartServer returns a server that is ready, with its objects in memory. It serves Go packages of a
 // module, and keeps its files in a folder. The caller has to stop it.
 func StartServer(dir, module string, arguments ...string) *Server {
-	return serve(dir, module, "--memory", arguments)
+	return serve(Typekube(), dir, module, "--memory", arguments)
 }
 
 // StartDurableServer is StartServer with the objects in the folder, where a later server finds them.
 func StartDurableServer(dir, module string, arguments ...string) *Server {
-	return serve(dir, module, "--data-dir="+filepath.Join(dir, "data"), arguments)
+	return serve(Typekube(), dir, module, "--data-dir="+filepath.Join(dir, "data"), arguments)
 }
 
-func serve(dir, module, storage string, arguments []string) *Server {
+// StartInstalledServer is StartServer with another copy of typekube.
+func StartInstalledServer(typekube, dir, module string) *Server {
+	return serve(typekube, dir, module, "--memory", nil)
+}
+
+func serve(typekube, dir, module, storage string, arguments []string) *Server {
 	server := &Server{Kubeconfig: filepath.Join(dir, "kubeconfig")}
-	server.Process = Start(dir, append([]string{Typekube(), "-C", module, "serve", storage,
+	server.Process = Start(dir, append([]string{typekube, "-C", module, "serve", storage,
 		"--listen=127.0.0.1:0", "--kubeconfig-out=" + server.Kubeconfig}, arguments...)...)
 	defer func() {
 		if server.HTTP == nil {

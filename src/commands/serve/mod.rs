@@ -24,6 +24,9 @@ const DATA_DIR: &str = ".typekube/data";
 
 /// Serve the kinds over the Kubernetes protocol, for kubectl and any other client
 #[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  typekube serve --watch ./api/...\n  typekube serve --memory --crd config/crd/bases"
+)]
 pub struct Args {
     #[command(flatten)]
     api: api::Args,

@@ -24,7 +24,10 @@ const MOOT: [&str; 7] = [
 Flags:
   --listen-client-urls=http://HOST:PORT  Where to answer [default: http://localhost:2379]
 
-The kube-apiserver stand-in keeps its objects in its own memory. A real kube-apiserver cannot use this.")]
+The kube-apiserver stand-in keeps its objects in its own memory. A real kube-apiserver cannot use this.
+
+Example:
+  typekube etcd --listen-client-urls=http://127.0.0.1:2379")]
 pub struct Args {
     /// etcd's flags
     #[arg(value_name = "FLAG", trailing_var_arg = true, allow_hyphen_values = true)]

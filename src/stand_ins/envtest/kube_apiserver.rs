@@ -38,7 +38,10 @@ Flags:
                                            but system:masters [default: 400 + 200]
 
 Objects are kept in memory, whatever --etcd-servers says. Any flag that cannot be honoured draws a warning.
-As in envtest, no garbage is collected and no namespace goes away, unless TYPEKUBE_GC=1.";
+As in envtest, no garbage is collected and no namespace goes away, unless TYPEKUBE_GC=1.
+
+Example:
+  typekube kube-apiserver --secure-port=6443 --cert-dir=certs --client-ca-file=certs/ca.crt";
 
 /// Stand in for envtest's kube-apiserver, with the built-in kinds of the current Go module
 #[derive(clap::Args)]
