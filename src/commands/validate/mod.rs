@@ -21,7 +21,7 @@ use crate::report::Report;
 /// Check manifests as an API server would: schemas, CEL rules and all
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  typekube validate -f config/samples ./api/...\n  \
-    kustomize build . | typekube validate -f - --crd crds/")]
+    kubectl kustomize . | typekube validate -f - --crd crds/")]
 pub struct Args {
     #[command(flatten)]
     api: api::Args,
