@@ -24,7 +24,9 @@ pub fn health(state: &State, path: &str) -> Result<Reply, Status> {
 /// which this one has reached need not.
 pub fn needs_latest<B>(state: &State, request: &Request<B>) -> bool {
     let (store, path) = (&state.registry.store, request.uri().path());
-    if !store.backend.is_shared() || !(path.starts_with("/api") || path.starts_with("/openapi")) {
+    // The router does not mind how many slashes a path begins with.
+    let path = path.trim_start_matches('/');
+    if !store.backend.is_shared() || !(path.starts_with("api") || path.starts_with("openapi")) {
         return false;
     }
     let asked = Query::of(request.uri()).text("resourceVersion").parse::<Revision>();
