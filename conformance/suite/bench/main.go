@@ -50,6 +50,9 @@ func main() {
 	if isChosen("scale") {
 		missed = !scale() || missed
 	}
+	if isChosen("growth") {
+		missed = !growth() || missed
+	}
 	if missed {
 		os.Exit(1)
 	}

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 use typekube_api::Resource;
 use typekube_api::crd::Crd;
 use typekube_syntax::Severity;
@@ -40,8 +41,9 @@ impl<'a> Builder<'a> {
         if marked.is_empty() {
             return Vec::new();
         }
+        let wanted: FxHashSet<_> = marked.iter().collect();
         let (crds, mut diagnostics) =
-            custom::crds_of(packages, options, |decl| marked.contains(&decl));
+            custom::crds_of(packages, options, |decl| wanted.contains(&decl));
         for diagnostic in &mut diagnostics {
             match diagnostic.rule {
                 // controller-gen writes a CRD with no group, but nothing can serve it.
@@ -53,9 +55,14 @@ impl<'a> Builder<'a> {
         }
         self.diagnostics.extend(diagnostics);
 
+        // Backwards, so that the first type of each kind stays.
+        let by_kind =
+            marked.iter().rev().map(|&decl| ((decl.package().group(), decl.name()), decl));
+        let by_kind: FxHashMap<_, _> = by_kind.collect();
         let mut resources = Vec::new();
         for crd in crds.into_iter().filter(|crd| !crd.spec.group.is_empty()).map(Arc::new) {
-            let Some(&decl) = marked.iter().find(|&&decl| declares(decl, &crd)) else { continue };
+            let kind = (Some(&*crd.spec.group), &*crd.spec.names.kind);
+            let Some(&decl) = by_kind.get(&kind) else { continue };
             let served = crd.spec.versions.iter().filter(|version| version.served);
             resources.extend(served.map(|version| (Resource::custom(&crd, version), decl)));
             self.add_scale(decl, &crd);
@@ -76,8 +83,4 @@ impl<'a> Builder<'a> {
             self.definitions.add(&scale.named());
         }
     }
-}
-
-fn declares(decl: TypeDecl, crd: &Crd) -> bool {
-    decl.name() == crd.spec.names.kind && decl.package().group() == Some(&crd.spec.group)
 }

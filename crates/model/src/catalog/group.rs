@@ -9,6 +9,10 @@ use crate::{META_V1, Package};
 
 /// What the package's built-in kinds are registered under, if it says.
 pub fn of<'a>(package: &'a Package<'a>) -> Option<GroupVersion> {
+    package.group_version.get_or_init(|| read(package)).clone()
+}
+
+fn read<'a>(package: &'a Package<'a>) -> Option<GroupVersion> {
     // Status and its like belong to no group, whatever their package is called.
     if package.path() == META_V1 {
         return Some(GroupVersion::new("", "v1"));

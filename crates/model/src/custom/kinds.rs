@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem::ManuallyDrop;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use typekube_api::crd::Crd;
 use typekube_syntax::Diagnostic;
 
@@ -87,11 +88,16 @@ pub fn each_crd<'a>(
                 .extend(package.settings().group_version.is_none().then(|| no_group(first)));
         }
     }
+    let names: FxHashSet<&str> = kinds.values().map(|&(_, kind)| kind).collect();
+    let (mut declared, mut searched) = (FxHashMap::<_, Vec<TypeDecl>>::default(), 0);
     for (group, kind) in kinds.into_values() {
         // As upstream, a package that an earlier kind has used a type of gives versions too.
-        let declaring = deriver.packages.iter().filter_map(|package| package.find_type(kind));
-        let declaring: Vec<TypeDecl> =
-            declaring.filter(|decl| decl.package().group() == Some(group)).collect();
+        let types = deriver.packages[searched..].iter().flat_map(|package| package.types());
+        for decl in types.filter(|decl| names.contains(decl.name())) {
+            declared.entry((decl.package().group(), decl.name())).or_default().push(decl);
+        }
+        searched = deriver.packages.len();
+        let declaring = declared.remove(&(Some(group), kind)).unwrap_or_default();
         let versions: Vec<Versioned> =
             declaring.into_iter().filter_map(|decl| deriver.version(decl)).collect();
         versions::assemble(group, kind, versions, options, &mut deriver.diagnostics)

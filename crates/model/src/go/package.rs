@@ -23,6 +23,7 @@ pub struct Package<'a> {
     constants_by_type: OnceLock<FxHashMap<TypeDecl<'a>, Vec<Constant<'a>>>>,
     /// What each derivation has read from its comments.
     pub(crate) model_package: OnceLock<Option<&'a str>>,
+    pub(crate) group_version: OnceLock<Option<typekube_api::GroupVersion>>,
     pub(crate) custom_settings: OnceLock<crate::custom::Settings>,
 }
 
@@ -74,6 +75,7 @@ impl<'a> Package<'a> {
             methods,
             constants_by_type: OnceLock::new(),
             model_package: OnceLock::new(),
+            group_version: OnceLock::new(),
             custom_settings: OnceLock::new(),
         }
     }
