@@ -54,6 +54,7 @@ impl Config {
 
     /// Reads the text of a file that is in `dir`.
     pub fn parse(source: Arc<Source>, dir: &Path) -> Result<Self, Diagnostic> {
+        source.check_line_ends()?;
         let mut config: Self = toml::from_str(source.text()).map_err(|cause| {
             let range = cause.span().unwrap_or_default();
             let span = Span::new(range.start, range.end);

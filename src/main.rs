@@ -3,6 +3,7 @@
 mod cli;
 mod commands;
 mod config;
+mod interruption;
 mod output;
 mod progress;
 mod report;

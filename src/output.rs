@@ -12,6 +12,7 @@ use typekube_loader::Package;
 use typekube_syntax::Diagnostic;
 
 use crate::cli::Outcome;
+use crate::interruption::Deferral;
 use crate::progress;
 use crate::report::shown;
 
@@ -39,7 +40,7 @@ pub fn print(text: &str) -> Result<(), Diagnostic> {
 }
 
 /// Writes the files that changed. All are staged beside their targets before the first is renamed
-/// into place, so a full disk or a read-only folder changes none of them.
+/// into place, so a full disk, a read-only folder or Ctrl-C changes none of them.
 pub fn write(outputs: &[Output]) -> Outcome {
     write_changed(outputs).map(drop)
 }
@@ -48,18 +49,26 @@ pub fn write(outputs: &[Output]) -> Outcome {
 pub fn write_changed(outputs: &[Output]) -> Result<Vec<&Path>, Vec<Diagnostic>> {
     progress::doing("writing");
     let failed = |output: &Output, cause| Diagnostic::io("write", &output.path, &cause);
-    let staged =
-        outputs.par_iter().map(|output| stage(output).map_err(|cause| failed(output, cause)));
+    let deferral = Deferral::start();
+    let staged = outputs.par_iter().map(|output| {
+        deferral.check().and_then(|()| stage(output)).map_err(|cause| failed(output, cause))
+    });
     let staged: Vec<Staged> = staged.collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?;
-    let mut changed = Vec::new();
+    let (mut changed, mut streams) = (Vec::new(), Vec::new());
     for (output, staged) in outputs.iter().zip(staged) {
-        let written = match staged {
+        match staged {
             Staged::Unchanged => continue,
-            Staged::Stream => fs::write(&output.path, &output.text),
-            Staged::Beside(target, file) => file.persist(target).map_err(|failure| failure.error),
-        };
-        written.map_err(|cause| failed(output, cause))?;
+            Staged::Stream => streams.push(output),
+            Staged::Beside(target, file) => {
+                file.persist(target).map_err(|failure| failed(output, failure.error))?
+            }
+        }
         changed.push(&*output.path);
+    }
+    // A pipe may block for ever, and Ctrl-C must end that.
+    drop(deferral);
+    for output in streams {
+        fs::write(&output.path, &output.text).map_err(|cause| failed(output, cause))?;
     }
     Ok(changed)
 }
@@ -121,7 +130,8 @@ fn stage(output: &Output) -> io::Result<Staged> {
     let dir = target.parent().unwrap_or(&target);
     fs::create_dir_all(dir)?;
     let mut file = draft_in(dir)?;
-    file.write_all(output.text.as_bytes())?;
+    // Through the plain file, so that an error does not name a draft which is gone.
+    file.as_file_mut().write_all(output.text.as_bytes())?;
     if let Some(metadata) = existing {
         file.as_file().set_permissions(metadata.permissions())?;
     }

@@ -39,7 +39,9 @@ impl Args {
                 .help("add `-s types.go`")
                 .into());
         };
-        let file = parse(&typekube_loader::read(path)?)?;
+        let source = typekube_loader::read(path)?;
+        source.check_line_ends()?;
+        let file = parse(&source)?;
         let structs = Style::Kubernetes.structs(&[&file]);
         let is_verifying = self.verify == Some(true);
         let mut text = String::new();

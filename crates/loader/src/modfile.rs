@@ -60,6 +60,7 @@ impl ModFile {
     }
 
     pub fn parse(source: &Arc<Source>) -> Result<Self, Diagnostic> {
+        source.check_line_ends()?;
         let dir = source.path().parent().unwrap_or(Path::new(""));
         let mut file = Self::default();
         let mut block: Option<(Cow<str>, &str)> = None;

@@ -109,6 +109,7 @@ impl Package {
         if source.text().trim_start().is_empty() && name.contains("generated") {
             return Ok(None);
         }
+        source.check_line_ends()?;
         self.target.admits(&source, self.workspace.go_minor)?.then(|| parse(&source)).transpose()
     }
 }

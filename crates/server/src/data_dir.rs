@@ -75,7 +75,7 @@ impl DataDir {
         let path = self.path.join(name);
         let write = || {
             let mut draft = tempfile::NamedTempFile::new_in(&self.path)?;
-            draft.write_all(text.as_bytes())?;
+            draft.as_file_mut().write_all(text.as_bytes())?;
             draft.as_file().sync_data()?;
             io::Result::Ok(draft.persist(&path)?)
         };
@@ -92,7 +92,11 @@ pub fn make_private_folder(path: &Path) -> io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(path)?;
-    fs::write(path.join(".gitignore"), "*\n")
+    // Left half made, it would pass for the user's on the next run, and git would see the secrets.
+    let ignore = path.join(".gitignore");
+    fs::write(&ignore, "*\n").inspect_err(|_| {
+        let _ = (fs::remove_file(&ignore), fs::remove_dir(path));
+    })
 }
 
 /// The system drops the lock when the process ends, however it does.

@@ -98,6 +98,24 @@ impl Source {
         Err(Diagnostic::error("limit", message).help("split the file"))
     }
 
+    /// Refuses a file whose lines end in CR alone. To Go and TOML it is one line, and perhaps one
+    /// comment, so any other message would mislead.
+    pub fn check_line_ends(&self) -> Result<(), Diagnostic> {
+        let text = self.text.trim_end().as_bytes();
+        match memchr::memchr2(b'\r', b'\n', text) {
+            Some(at) if memchr::memchr(b'\n', &text[at..]).is_none() => {
+                let first_line = Self::of_text(self.path.clone(), self.text[..at].to_owned());
+                Err(Diagnostic::error(
+                    "encoding",
+                    "this file's lines end in a carriage return alone",
+                )
+                .at(first_line.locate(Span::new(at, at)))
+                .help("save it with LF or CRLF line ends"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn of_text(path: PathBuf, text: String) -> Arc<Self> {
         Arc::new(Self { path, text, index: OnceLock::new() })
     }

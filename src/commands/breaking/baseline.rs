@@ -16,6 +16,7 @@ use super::git::Revision;
 use super::release::{at_version, is_module, is_release};
 use crate::commands::api::{self, Api};
 use crate::commands::{self, manifest};
+use crate::interruption::Deferral;
 
 pub struct Baseline {
     pub name: String,
@@ -72,6 +73,7 @@ impl Baseline {
         here: &Path,
         revision: &Revision,
     ) -> Result<Self, Vec<Diagnostic>> {
+        let _deferral = Deferral::start();
         let copy = tempfile::Builder::new().prefix("typekube-").tempdir();
         let copy = copy.map_err(|cause| Diagnostic::io("write", &std::env::temp_dir(), &cause))?;
         revision.copy_go_files(copy.path())?;

@@ -20,6 +20,7 @@ use typekube_syntax::Diagnostic;
 use super::generate::Sources;
 use crate::cli::Outcome;
 use crate::config::FILE_NAME;
+use crate::interruption::Deferral;
 use crate::report::Report;
 use crate::{output, progress};
 use proposal::Findings;
@@ -63,7 +64,8 @@ impl Args {
 
 /// The file appears whole or not at all, and never in place of another.
 fn create(path: &Path, text: &str) -> std::io::Result<()> {
+    let _deferral = Deferral::start();
     let mut draft = output::draft_in(Path::new("."))?;
-    draft.write_all(text.as_bytes())?;
+    draft.as_file_mut().write_all(text.as_bytes())?;
     Ok(draft.into_temp_path().persist_noclobber(path)?)
 }

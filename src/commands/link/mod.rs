@@ -11,6 +11,7 @@ use typekube_syntax::Diagnostic;
 
 use super::serve::shell_word;
 use crate::cli::Outcome;
+use crate::interruption::Deferral;
 use crate::report::Report;
 use crate::stand_ins::role;
 
@@ -61,11 +62,13 @@ impl Args {
 /// kubebuilder's Makefile deletes `controller-gen` unless it is a link, by the absolute and real
 /// path, to a file named for the version. That file must be no link itself, so it is a copy.
 fn install(dir: &Path, version: &str) -> io::Result<()> {
+    let _deferral = Deferral::start();
     fs::create_dir_all(dir)?;
     let dir = dir.canonicalize()?;
     let copy = dir.join(format!("controller-gen-{version}{EXE_SUFFIX}"));
-    let binary = std::env::current_exe()?;
-    replace(&copy, |path| fs::copy(&binary, path).map(drop))?;
+    let draft = crate::output::draft_in(&dir)?.into_temp_path();
+    fs::copy(std::env::current_exe()?, &draft)?;
+    draft.persist(&copy)?;
     for name in role::NAMES {
         replace(&dir.join(format!("{name}{EXE_SUFFIX}")), |path| link(&copy, path))?;
     }

@@ -65,7 +65,8 @@ fn reopen(file: &Path) -> Result<Database, redb::Error> {
 fn create(file: &Path) -> Result<Database, redb::Error> {
     let draft = file.with_extension("new");
     let empty = File::options().read(true).write(true).create(true).truncate(true).open(&draft)?;
-    let database = Database::builder().set_cache_size(PAGE_CACHE_BYTES).create_file(empty)?;
+    let database = Database::builder().set_cache_size(PAGE_CACHE_BYTES).create_file(empty);
+    let database = database.inspect_err(|_| drop(fs::remove_file(&draft)))?;
     fs::rename(draft, file)?;
     if let Some(folder) = file.parent().filter(|_| cfg!(unix)) {
         File::open(folder)?.sync_all()?;

@@ -1,0 +1,113 @@
+//! Closed pipes, full disks, loops of links and Ctrl-C: each ends cleanly and leaves no draft.
+#![cfg(unix)]
+
+use std::os::unix::fs::symlink;
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, Stdio};
+
+use crate::kinds::{BED, api};
+use crate::project::{Project, Run};
+
+/// The commands that write into the folder `out`.
+const WRITERS: [&str; 7] = [
+    "crd --out out",
+    "docs --out out",
+    "openapi --out out",
+    "json-schema --out out",
+    "controller-gen crd paths=./v1 output:dir=out",
+    "openapi-gen --output-dir out --output-pkg example.com/out ./v1",
+    "link out",
+];
+
+/// The command, after a line of shell.
+fn after(setup: &str, project: &Project, arguments: &str) -> Command {
+    let mut command = Command::new("/bin/sh");
+    command.args([
+        "-c",
+        &format!("{setup}\nexec \"$0\" {arguments}"),
+        env!("CARGO_BIN_EXE_typekube"),
+    ]);
+    command.current_dir(project.path("")).env_clear().env("PATH", "").env("GOENV", "off");
+    command.env("GOMODCACHE", project.path(".cache"));
+    command
+}
+
+fn files(project: &Project) -> Vec<String> {
+    let entries = walkdir::WalkDir::new(project.path("")).sort_by_file_name().into_iter().flatten();
+    let files = entries.filter(|entry| !entry.file_type().is_dir());
+    files.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
+}
+
+#[test]
+fn a_write_that_finds_no_room_changes_nothing() {
+    let project = api(BED);
+    let before = files(&project);
+    let others =
+        ["init", "swagger-docs", "controller-gen object paths=./v1", "lint --write-baseline"];
+    for arguments in WRITERS.into_iter().chain(others) {
+        let run = Run::of(&mut after("ulimit -f 0", &project, arguments).into());
+        assert!(run.code > 0 && run.stderr.contains("too large"), "{arguments}: {run:?}");
+        assert_eq!(files(&project), before, "{arguments}");
+    }
+}
+
+#[test]
+fn a_server_without_room_leaves_no_folder_that_git_would_see() {
+    let project = api(BED);
+    Run::of(&mut after("trap '' XFSZ; ulimit -f 0", &project, "serve").into())
+        .says(2, &["too large"]);
+    assert!(!project.has(".typekube"));
+}
+
+#[test]
+fn a_loop_of_links_is_not_searched_and_cannot_be_written_to() {
+    let project = api(BED);
+    let clean = project.ok("crd");
+    symlink("..", project.path("v1/up")).unwrap();
+    symlink("out", project.path("out")).unwrap();
+    assert_eq!(project.ok("crd"), clean);
+    let before = files(&project);
+    for arguments in WRITERS {
+        let run = project.run(arguments);
+        assert!(run.code > 0 && run.stderr.contains("cannot "), "{arguments}: {run:?}");
+        assert_eq!(files(&project), before, "{arguments}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let project = api(BED);
+    for arguments in
+        ["crd", "openapi", "explain beds", "init --stdout", "controller-gen -w", "--help"]
+    {
+        let (_, closed) = std::io::pipe().unwrap();
+        let output = after("", &project, arguments).stdout(closed).output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{arguments}: {output:?}");
+    }
+}
+
+#[test]
+fn ctrl_c_leaves_all_files_or_none() {
+    const KINDS: usize = 300;
+    let project =
+        api(&String::from_iter((0..KINDS).map(|n| format!("type Bed{n} struct {{ META }}\n"))));
+    let before = files(&project).len();
+    let mut run = after("", &project, "crd --out out").spawn().unwrap();
+    // The signal comes as soon as the first draft is begun, if the run is still going by then.
+    let script = format!("read go && kill -INT {}", run.id());
+    let mut signal =
+        Command::new("/bin/sh").args(["-c", &script]).stdin(Stdio::piped()).spawn().unwrap();
+    while run.try_wait().unwrap().is_none() {
+        if project.has("out") {
+            std::io::Write::write_all(signal.stdin.as_mut().unwrap(), b"\n").unwrap();
+            break;
+        }
+        std::thread::yield_now();
+    }
+    signal.wait().unwrap();
+    let status = run.wait().unwrap();
+    assert!(status.success() || status.signal() == Some(signal_hook::consts::SIGINT), "{status}");
+    let files = files(&project);
+    assert!(!files.iter().any(|name| name.starts_with(".typekube")), "{files:?}");
+    assert!([before, before + KINDS].contains(&files.len()), "{files:?}");
+}
