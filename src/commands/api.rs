@@ -125,12 +125,15 @@ impl Args {
             ignore_unexported_fields: true,
             ..self.custom_kinds.options(report)
         };
-        let (catalog, diagnostics) = catalog::derive(packages, stock, &options);
-        report.extend(diagnostics);
-        // This comes second, since an error that was met above has its path from the kind.
-        let custom: Vec<_> =
-            packages.iter().copied().filter(|package| catalog::has_custom_kinds(package)).collect();
-        report.extend(super::check_markers(&custom, self.custom_kinds.families()));
+        let advise = || {
+            let custom =
+                packages.iter().copied().filter(|package| catalog::has_custom_kinds(package));
+            super::check_markers(&custom.collect::<Vec<_>>(), self.custom_kinds.families())
+        };
+        let ((catalog, diagnostics), advice) =
+            rayon::join(|| catalog::derive(packages, stock, &options), advise);
+        // The advice comes second, since an error that both met has its path from the kind.
+        report.extend(diagnostics.into_iter().chain(advice));
         if report.has_errors() { Err(Vec::new()) } else { Ok(catalog) }
     }
 }

@@ -103,5 +103,5 @@ fn spell_out_int_or_string(node: &mut Schema) {
 
 fn with_properties<const N: usize>(properties: [(&str, Schema); N]) -> Schema {
     let properties = properties.map(|(name, schema)| (name.to_owned(), Arc::new(schema)));
-    Schema { properties: properties.into(), ..Schema::of(SchemaType::Object) }
+    Schema { properties: properties.into_iter().collect(), ..Schema::of(SchemaType::Object) }
 }

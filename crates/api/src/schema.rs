@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value, json};
 
@@ -68,7 +69,7 @@ pub struct Schema {
 
     /// In the order of their declaration.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
-    pub properties: IndexMap<String, Arc<Schema>>,
+    pub properties: IndexMap<String, Arc<Schema>, FxBuildHasher>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub required: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

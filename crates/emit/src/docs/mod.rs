@@ -15,6 +15,7 @@ mod templates;
 mod tests;
 mod tree;
 
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
 use typekube_api::Catalog;
@@ -34,5 +35,6 @@ pub fn pages<'a>(
         || templates::Templates::new(format, overrides),
         || site::Site::new(catalog, &Origins::new(model), format),
     );
-    pages::all(&site, &templates?)
+    // The exit frees it faster.
+    pages::all(&ManuallyDrop::new(site), &templates?)
 }

@@ -19,6 +19,8 @@ use crate::{Named, TypeDecl};
 pub struct Definitions<'a> {
     /// By name, with the way that each was first reached.
     wanted: IndexMap<String, (Named<'a>, Option<Step>)>,
+    /// How many of them have been derived.
+    done: usize,
 }
 
 /// A field of an earlier entry.
@@ -36,14 +38,14 @@ impl<'a> Definitions<'a> {
         name
     }
 
-    /// The schemas by name, and all errors and warnings, each with the path from a struct that was
+    /// The schemas that are new since the last call, by name, and their errors and warnings, each with the path from a struct that was
     /// asked for. They have v3's defaults, and both `type` and `oneOf` where v2 and v3 differ.
     pub fn derive(&mut self) -> (BTreeMap<String, Schema>, Vec<Diagnostic>) {
         let deriver = Deriver::new(View::Wire);
         let (mut schemas, mut diagnostics) = (BTreeMap::new(), Vec::new());
         // Breadth first, so that each path is a shortest one and each wave is parallel work.
-        while schemas.len() < self.wanted.len() {
-            let start = schemas.len();
+        while self.done < self.wanted.len() {
+            let start = std::mem::replace(&mut self.done, self.wanted.len());
             let wave: Vec<&Named> =
                 self.wanted.values().skip(start).map(|(named, _)| named).collect();
             let converted: Vec<_> =

@@ -38,12 +38,16 @@ impl<'a> Builder<'a> {
             .par_iter()
             .flat_map_iter(|package| package.types().filter(|&decl| is_marked(decl)))
             .collect();
-        if marked.is_empty() {
-            return Vec::new();
-        }
+        let Some(&first) = marked.first() else { return Vec::new() };
         let wanted: FxHashSet<_> = marked.iter().collect();
-        let (crds, mut diagnostics) =
-            custom::crds_of(packages, options, |decl| wanted.contains(&decl));
+        // CRDs are derived on one thread, which leaves another for what every route needs.
+        let ((crds, mut diagnostics), ()) = rayon::join(
+            || custom::crds_of(packages, options, |decl| wanted.contains(&decl)),
+            || {
+                self.add_meta_types(first);
+                self.add_schemas();
+            },
+        );
         for diagnostic in &mut diagnostics {
             match diagnostic.rule {
                 // controller-gen writes a CRD with no group, but nothing can serve it.
@@ -53,7 +57,7 @@ impl<'a> Builder<'a> {
                 _ => {}
             }
         }
-        self.diagnostics.extend(diagnostics);
+        self.diagnostics.splice(..0, diagnostics);
 
         // Backwards, so that the first type of each kind stays.
         let by_kind =

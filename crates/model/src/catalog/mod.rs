@@ -61,7 +61,7 @@ pub fn derive<'a>(
             resources.extend(builder.resource(decl).map(|resource| (resource, decl)));
         }
     }
-    if let Some((_, decl)) = resources.first() {
+    if let Some((_, decl)) = resources.first().filter(|_| custom.is_empty()) {
         builder.add_meta_types(*decl);
     }
     builder.add_schemas();

@@ -118,7 +118,7 @@ pub fn default(schema: &Schema, value: &mut Value) -> Result<(), String> {
 
 fn fill(schema: &Schema, value: &mut Value, added: &mut usize) -> Result<(), String> {
     let mut copy = |name: &str, default: &Value| {
-        *added += name.len() + default.to_string().len();
+        *added += name.len() + default.as_str().map_or_else(|| default.to_string().len(), str::len);
         match *added {
             ..=MAX_DEFAULTED => Ok(default.clone()),
             _ => Err(format!("its defaults add up to over {MAX_DEFAULTED} bytes")),

@@ -1,5 +1,6 @@
 //! Reading YAML to the JSON that kubectl and kube-apiserver make of it.
 
+mod block;
 mod outline;
 mod resolve;
 #[cfg(test)]
@@ -37,6 +38,13 @@ pub struct Error {
 
 /// Reads the first document. Lists and maps may be nested `max_depth` deep.
 pub fn first_document(text: &str, max_depth: usize) -> Result<Document, Error> {
+    match block::document(text, max_depth) {
+        Some(value) => Ok(Document { value, repeats: Vec::new() }),
+        None => parse(text, max_depth),
+    }
+}
+
+fn parse(text: &str, max_depth: usize) -> Result<Document, Error> {
     let mut reader = Reader {
         events: Events::new(text),
         anchors: FxHashMap::default(),

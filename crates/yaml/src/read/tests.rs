@@ -51,3 +51,59 @@ fn an_outline_points_at_keys_and_at_items() {
     let spans = outline.children[0].children.iter().map(|item| item.span.clone());
     assert_eq!(spans.collect::<Vec<_>>(), [5..6, 9..10]);
 }
+
+#[test]
+fn the_quick_way_gives_what_the_parser_gives_or_declines() {
+    let starts =
+        ["a:", "b:", "c.d/e:", "a:", "b:", "-", "-", "- a:", "- - ", "y:", "a :", "#", "", "---"];
+    let ends = [
+        "",
+        "",
+        "",
+        "",
+        " x",
+        " 1",
+        " x",
+        " no",
+        " a b # c",
+        " # c",
+        "x",
+        " 'a # b'",
+        " \"a\" #",
+        " 'a''b'",
+        " a: b",
+        " a:b",
+        " []",
+        " {}",
+        " -1",
+        " -",
+        " .inf",
+        " a:",
+        " |",
+        " ~ ",
+        " \"a\\n\"",
+        " x\r",
+        " a\rb",
+        " &a",
+        " 'a'#",
+    ];
+    let (mut random, mut taken) = (fastrand::Rng::with_seed(3), 0);
+    for _ in 0..100_000 {
+        let mut text = String::new();
+        for _ in 0..random.usize(1..6) {
+            let indent = ["", "", "", " ", "  ", "  ", "    "][random.usize(..7)];
+            text.extend([
+                indent,
+                starts[random.usize(..starts.len())],
+                ends[random.usize(..ends.len())],
+                "\n",
+            ]);
+        }
+        if let Some(value) = super::block::document(&text, 3) {
+            let parsed = super::parse(&text, 3).map_err(|error| error.message);
+            assert_eq!(parsed.map(|it| (it.value, it.repeats)), Ok((value, vec![])), "{text}");
+            taken += 1;
+        }
+    }
+    assert!(taken > 5000, "{taken}");
+}
