@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -66,6 +67,7 @@ func (b benchmark) run() (met bool) {
 	scratch := Must(os.MkdirTemp("", "typekube-bench"))
 	defer os.RemoveAll(scratch)
 	dir, oursCommand, peerCommand := b.prepare(scratch)
+	shrink()
 	var oursSamples, peerSamples []sample
 	for range b.rounds + 1 {
 		oursSamples = append(oursSamples, b.measure(dir, oursCommand, scratch))
@@ -82,6 +84,14 @@ func (b benchmark) run() (met bool) {
 	least := floor(b.inputs(), scratch)
 	fmt.Printf("  floor    %9.1f ms, at which the ratio would be %.0f×\n", least, peer.milliseconds/least)
 	return met
+}
+
+// shrink is needed because on Linux a child's peak memory starts at its parent's.
+func shrink() {
+	debug.FreeOSMemory()
+	if runtime.GOOS == "linux" {
+		Check(os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
+	}
 }
 
 // measure empties scratch first, since typekube would not write a file that is already right.
