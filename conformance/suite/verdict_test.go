@@ -33,7 +33,7 @@ func TestVerdicts(t *testing.T) {
 // formats shows that the samples of the unit tests have the real verdicts.
 func (jury jury) formats() {
 	var samples map[string]map[string][]string
-	Check(json.Unmarshal([]byte(Read(Root("crates/object/src/custom/format/samples.json"))), &samples))
+	Check(json.Unmarshal([]byte(Read(Root("crates/text/src/format/samples.json"))), &samples))
 	properties := mapping{}
 	for format := range samples {
 		properties[format] = mapping{"type": "string", "format": format}
