@@ -29,7 +29,7 @@ pub use match_condition::MatchCondition;
 pub use selector::{LabelSelector, Selector};
 pub use status::{Cause, Details, Reason, Status};
 pub use strategy::{FieldValidation, Strategy, Write};
-pub use typekube_text::{Quantity, names};
+pub use typekube_text::names;
 
 #[cfg(test)]
 mod tests;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::cells::{AGE, NAME, or, plain, text};
+use super::cells::{AGE, NAME, and_more, or, plain, text};
 use super::check::check_spec;
 use crate::json::Json;
 use crate::rules::{Conversion, Rules};
@@ -55,7 +55,11 @@ pub const V1: Rules = Rules {
 };
 
 fn cpu_target(percent: Value) -> Value {
-    json!({"type": "Resource", "resource": {"name": "cpu", "target": {"type": "Utilization", "averageUtilization": percent}}})
+    cpu_metric("target", json!({"type": "Utilization", "averageUtilization": percent}))
+}
+
+fn cpu_metric(side: &str, amount: Value) -> Value {
+    json!({"type": "Resource", "resource": {"name": "cpu", side: amount}})
 }
 
 /// The CPU percentage of a metric, on its `target` or `current` side.
@@ -72,7 +76,8 @@ fn to_v2(scaler: &mut Value, old: Option<&Value>) {
     scaler.set_if_any("/spec/metrics", with_cpu(old.items("/spec/metrics"), "target", target));
     let current = Some(scaler.remove("/status/currentCPUUtilizationPercentage"))
         .filter(|percent| !percent.is_null());
-    let current = current.map(|percent| json!({"type": "Resource", "resource": {"name": "cpu", "current": {"averageUtilization": percent}}}));
+    let current =
+        current.map(|percent| cpu_metric("current", json!({"averageUtilization": percent})));
     scaler.set_if_any(
         "/status/currentMetrics",
         with_cpu(old.items("/status/currentMetrics"), "current", current),
@@ -139,8 +144,5 @@ fn targets(scaler: &Value) -> Value {
             amount(&spec["target"]).unwrap_or_default()
         )
     });
-    let more = Some(metrics.len().saturating_sub(2))
-        .filter(|&more| more > 0)
-        .map(|more| format!(" + {more} more..."));
-    (shown.collect::<Vec<_>>().join(", ") + &more.unwrap_or_default()).into()
+    (shown.collect::<Vec<_>>().join(", ") + &and_more(metrics.len(), 2)).into()
 }

@@ -55,9 +55,12 @@ pub fn joined(texts: impl IntoIterator<Item = impl Into<String>>) -> String {
 
 /// The first three texts, and how many more there are.
 pub fn first_few(texts: Vec<String>) -> String {
-    let more = Some(texts.len().saturating_sub(3)).filter(|&more| more > 0);
-    joined(texts.into_iter().take(3))
-        + &more.map(|more| format!(" + {more} more...")).unwrap_or_default()
+    joined(texts.iter().take(3)) + &and_more(texts.len(), 3)
+}
+
+/// What follows a list of which only some items are shown.
+pub fn and_more(count: usize, shown: usize) -> String {
+    if count > shown { format!(" + {} more...", count - shown) } else { String::new() }
 }
 
 /// A map of labels as `a=b,c=d`.
@@ -67,23 +70,7 @@ pub fn labels(labels: &Value) -> Value {
 
 /// A LabelSelector in the syntax of `-l`.
 pub fn selector(selector: &Value) -> Value {
-    let labels = selector
-        .entries("/matchLabels")
-        .map(|(key, value)| (key.as_str(), format!("{key}={}", plain(value))));
-    let expressions = selector.items("/matchExpressions").iter().map(|expression| {
-        let mut values: Vec<String> = expression.items("/values").iter().map(plain).collect();
-        values.sort_unstable();
-        let key = expression.text("/key");
-        let text = match expression.text("/operator") {
-            "Exists" => key.to_owned(),
-            "DoesNotExist" => format!("!{key}"),
-            operator => format!("{key} {} ({})", operator.to_lowercase(), joined(values)),
-        };
-        (key, text)
-    });
-    let mut terms: Vec<_> = labels.chain(expressions).collect();
-    terms.sort_by_key(|(key, _)| *key);
-    or(joined(terms.into_iter().map(|(_, text)| text)), "<none>")
+    or(crate::selector::spell(selector), "<none>")
 }
 
 /// `ready/wanted`, by two pointers.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::cells::{
-    AGE, CONTAINERS, IMAGES, NAME, SELECTOR, field, fraction, integer, labels, text, wide,
+    AGE, CONTAINERS, IMAGES, NAME, SELECTOR, field, fraction, integer, labels, plain, text, wide,
 };
 use super::check::{Check, check_spec};
 use super::pod::{check_pod_spec, default_template};
@@ -15,11 +15,6 @@ use crate::rules::{Column, Field, Rules};
 
 const READY: Column =
     text("Ready", |object| fraction(object, "/status/readyReplicas", "/spec/replicas"));
-const REPLICA_COUNTS: [Column; 3] = [
-    integer("Desired", |object| object.number("/spec/replicas").into()),
-    integer("Current", |object| object.number("/status/replicas").into()),
-    integer("Ready", |object| object.number("/status/readyReplicas").into()),
-];
 const REPLICAS_FIELD: &[Field] =
     &[Field { absent: "0", ..field("status.replicas", "/status/replicas") }];
 
@@ -59,16 +54,7 @@ pub const REPLICA_SET: Rules = Rules {
     default: default_replicas,
     generation: &["/spec"],
     validate: |set, old, errors| check_with_fixed_selector(set, old, errors, "deployment"),
-    columns: &[
-        NAME,
-        REPLICA_COUNTS[0],
-        REPLICA_COUNTS[1],
-        REPLICA_COUNTS[2],
-        AGE,
-        CONTAINERS,
-        IMAGES,
-        SELECTOR,
-    ],
+    columns: &replica_columns(SELECTOR),
     fields: REPLICAS_FIELD,
     ..Rules::PLAIN
 };
@@ -90,16 +76,9 @@ pub const REPLICATION_CONTROLLER: Rules = Rules {
             check_template(spec, &json!({"matchLabels": spec.value["selector"]}));
         });
     },
-    columns: &[
-        NAME,
-        REPLICA_COUNTS[0],
-        REPLICA_COUNTS[1],
-        REPLICA_COUNTS[2],
-        AGE,
-        CONTAINERS,
-        IMAGES,
-        wide("Selector", |controller| labels(controller.at("/spec/selector"))),
-    ],
+    columns: &replica_columns(wide("Selector", |controller| {
+        labels(controller.at("/spec/selector"))
+    })),
     fields: REPLICAS_FIELD,
     ..Rules::PLAIN
 };
@@ -143,6 +122,19 @@ pub const DAEMON_SET: Rules = Rules {
     ],
     ..Rules::PLAIN
 };
+
+const fn replica_columns(selector: Column) -> [Column; 8] {
+    [
+        NAME,
+        integer("Desired", |object| object.number("/spec/replicas").into()),
+        integer("Current", |object| object.number("/status/replicas").into()),
+        integer("Ready", |object| object.number("/status/readyReplicas").into()),
+        AGE,
+        CONTAINERS,
+        IMAGES,
+        selector,
+    ]
+}
 
 fn default_replicas(object: &mut Value) {
     object.fill("/spec/replicas", 1);
@@ -233,9 +225,8 @@ pub fn check_selected(metadata: &mut Check, selector: &Value) {
 }
 
 fn check_deployment_strategy(strategy: &mut Check) {
-    let is_zero = |field: &str| {
-        matches!(super::cells::plain(&strategy.value["rollingUpdate"][field]).as_str(), "0" | "0%")
-    };
+    let is_zero =
+        |field: &str| matches!(plain(&strategy.value["rollingUpdate"][field]).as_str(), "0" | "0%");
     match strategy.value.text("/type") {
         "Recreate" if strategy.value.has("/rollingUpdate") => {
             strategy.forbidden(

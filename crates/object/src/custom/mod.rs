@@ -1,6 +1,7 @@
 //! Custom kinds, which are what their structural schema says and no more.
 
 mod correlation;
+mod defaults;
 mod extensions;
 mod prune;
 pub mod rules;
@@ -10,8 +11,9 @@ mod verdict;
 use serde_json::Value;
 use typekube_api::{Additional, Schema};
 
+pub use defaults::default;
 pub use extensions::Faults;
-pub use prune::{Pruner, default, has_unknown_fields};
+pub use prune::{Pruner, has_unknown_fields};
 pub use typekube_text::{format, pattern};
 pub use validate::Validator;
 pub use verdict::{Case, Judge};

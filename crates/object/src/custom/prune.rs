@@ -1,4 +1,4 @@
-//! Dropping what a schema does not know, and adding its defaults.
+//! Dropping what a schema does not know.
 
 use serde_json::{Map, Value};
 use typekube_api::Schema;
@@ -8,9 +8,6 @@ use crate::decode::complain;
 use crate::field::{FieldError, Path};
 use crate::json::{entries, items};
 use crate::typed::Type;
-
-/// In bytes, for one object. Each item of a long list can ask for a long default.
-const MAX_DEFAULTED: usize = 3 << 20;
 
 /// Drops unknown fields, and nulls that are neither allowed nor about to be defaulted.
 pub struct Pruner<'a> {
@@ -28,7 +25,7 @@ impl Pruner<'_> {
     }
 
     /// `is_kept` says that the list which holds the value preserves unknown fields.
-    pub fn value(
+    fn value(
         &mut self,
         schema: &Schema,
         value: &mut Value,
@@ -109,43 +106,4 @@ pub fn has_unknown_fields(schema: &Schema, value: &Value) -> bool {
                 .any(|item| items(value).iter().any(|one| within(item, one, is_kept)))
     }
     within(schema, value, false)
-}
-
-/// Fills in defaults from the top down, so that those within a default apply too.
-pub fn default(schema: &Schema, value: &mut Value) -> Result<(), String> {
-    fill(schema, value, &mut 0)
-}
-
-fn fill(schema: &Schema, value: &mut Value, added: &mut usize) -> Result<(), String> {
-    let mut copy = |name: &str, default: &Value| {
-        *added += name.len() + default.as_str().map_or_else(|| default.to_string().len(), str::len);
-        match *added {
-            ..=MAX_DEFAULTED => Ok(default.clone()),
-            _ => Err(format!("its defaults add up to over {MAX_DEFAULTED} bytes")),
-        }
-    };
-    if value.is_null()
-        && !schema.nullable
-        && let Some(default) = &schema.default
-    {
-        *value = copy("", default)?;
-    }
-    match (value, &schema.items) {
-        (Value::Object(fields), _) => {
-            for (name, property) in &schema.properties {
-                if let Some(default) = &property.default
-                    && !fields.contains_key(name)
-                {
-                    fields.insert(name.clone(), copy(name, default)?);
-                }
-            }
-            fields.iter_mut().try_for_each(|(name, value)| {
-                field_schema(schema, name).map_or(Ok(()), |field| fill(field, value, added))
-            })
-        }
-        (Value::Array(items), Some(item)) => {
-            items.iter_mut().try_for_each(|one| fill(item, one, added))
-        }
-        _ => Ok(()),
-    }
 }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use typekube_api::Catalog;
 use typekube_api::protobuf::{Field, Special, Type};
 
-use crate::Document;
+use crate::decode::{Document, settle_numbers};
 use wire::{Fields, Raw};
 
 const MAGIC: &[u8] = b"k8s\0";
@@ -153,14 +153,15 @@ fn unpacked<'a>(item: &Type, parts: &[Raw<'a>]) -> Result<Vec<Raw<'a>>, String> 
 
 /// Go writes a whole number without a point.
 fn float(raw: Option<Raw>) -> Result<Value, String> {
-    let number = match raw {
+    let number: f64 = match raw {
         None => 0.0,
         Some(Raw::Fixed32(bytes)) => f32::from_le_bytes(bytes).into(),
         Some(Raw::Fixed64(bytes)) => f64::from_le_bytes(bytes),
         Some(other) => return Err(other.misplaced()),
     };
-    let is_whole = number.fract() == 0.0 && number.abs() < i64::MAX as f64;
-    Ok(if is_whole { (number as i64).into() } else { number.into() })
+    let mut value = Value::from(number);
+    settle_numbers(&mut value);
+    Ok(value)
 }
 
 fn is_omitted(field: &Field, value: &Value) -> bool {

@@ -7,6 +7,9 @@ use crate::json::{self, text};
 use crate::managed::entries;
 use crate::{Status, decode};
 
+const SPOILT_MANAGERS: &str = ".metadata.managedFields was in an invalid state after admission; \
+    this could be caused by an outdated mutating admission controller; please fix your requests";
+
 impl Strategy {
     /// Gives it its shape and its defaults again. It cannot leave the namespace that it had `before`,
     /// and malformed `managedFields` are put back.
@@ -31,7 +34,7 @@ impl Strategy {
             Some(Some(managers)) => entries::attach(&mut object, managers),
             Some(None) => {
                 json::copy(&mut object["metadata"], before, entries::KEY);
-                warnings.push(".metadata.managedFields was in an invalid state after admission; this could be caused by an outdated mutating admission controller; please fix your requests".into());
+                warnings.push(SPOILT_MANAGERS.to_owned());
             }
         }
         Ok(object)

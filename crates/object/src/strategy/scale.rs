@@ -215,14 +215,7 @@ fn replicas_of(scale: &Value) -> Result<i64, String> {
 /// The number at a path, or 0 if there is nothing.
 fn count_at(object: &Value, path: &str) -> Result<i64, String> {
     let refusal = |value: &Value, expected| {
-        let ty = match value {
-            Value::String(_) => "string",
-            Value::Bool(_) => "bool",
-            Value::Number(number) if number.is_i64() => "int64",
-            Value::Number(_) => "float64",
-            Value::Array(_) => "[]interface {}",
-            _ => "map[string]interface {}",
-        };
+        let ty = json::go_type(value);
         let shown = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         format!("{path} accessor error: {shown} is of the type {ty}, expected {expected}")
     };

@@ -1,11 +1,12 @@
 use proptest::prelude::*;
 use proptest::strategy::Strategy as Generator;
 use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+use typekube_text::Quantity;
 
 use super::{bed, beds, built_in, create, update};
 use crate::custom::pattern;
-use crate::{Quantity, Strategy, decode};
-use serde_json::{Value, json};
+use crate::{Strategy, decode};
 
 const FIELDS: &str = "size: {type: integer}, roof: {type: string, default: tin},
     tools: {type: array, items: {type: string, default: hoe}},

@@ -1,6 +1,8 @@
 use super::*;
 use crate::custom::pattern;
-use crate::{Quantity, time};
+use typekube_text::Quantity;
+
+use crate::time;
 
 #[test]
 fn repeated_keys_are_noted_and_the_last_wins() {

@@ -3,10 +3,11 @@
 use base64::engine::general_purpose::STANDARD;
 use base64::{DecodeError, Engine};
 use serde_json::Value;
+use typekube_text::Quantity;
 
 use crate::decode::settle_numbers;
 use crate::field::Quoted;
-use crate::{Quantity, json, time};
+use crate::{json, time};
 
 #[derive(Clone, Copy)]
 pub enum Scalar {
