@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::crd::{self, Crd, Scope};
+use crate::plural::client_plural;
 use crate::{GroupVersion, GroupVersionKind};
 
 /// A collection of objects in one version of a group.
@@ -93,7 +94,7 @@ impl Resource {
         Self {
             kind,
             list,
-            plural: plural(&singular),
+            plural: client_plural(&singular),
             singular,
             short_names: Vec::new(),
             categories: Vec::new(),
@@ -213,33 +214,5 @@ impl Subresource {
     /// Whether its kind is that of a body, and not of a query.
     pub fn takes_objects(&self) -> bool {
         matches!(self.exchange, Exchange::Objects(_))
-    }
-}
-
-/// The plural as Kubernetes' generated clients spell it.
-fn plural(singular: &str) -> String {
-    let ends_in = |endings: &[&str]| endings.iter().any(|ending| singular.ends_with(ending));
-    let replaced =
-        |ending: &str, by: &str| format!("{}{by}", &singular[..singular.len() - ending.len()]);
-    match () {
-        _ if singular.len() < 2 => singular.to_owned(),
-        _ if ends_in(&["s", "x", "z", "ch", "sh"]) => replaced("", "es"),
-        _ if ends_in(&["y"]) && !ends_in(&["ay", "ey", "iy", "oy", "uy"]) => replaced("y", "ies"),
-        _ if ends_in(&["fe"]) => replaced("fe", "ves"),
-        _ if ends_in(&["f"]) => replaced("f", "ves"),
-        _ => replaced("", "s"),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::plural;
-
-    #[test]
-    fn plurals_follow_the_last_letters() {
-        assert_eq!(
-            ["bed", "grass", "box", "bush", "lily", "tray", "leaf", "knife"].map(plural),
-            ["beds", "grasses", "boxes", "bushes", "lilies", "trays", "leaves", "knives"]
-        );
     }
 }

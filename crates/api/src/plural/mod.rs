@@ -1,11 +1,14 @@
 //! The plural that controller-gen gives a kind. Clusters know resources by these names, so the
 //! oddities of its library, flect, stay: `repoes`, `dnses`, `octupuses`.
 
+mod client;
 mod tables;
 
 use std::collections::BTreeMap;
 
 use tables::{ACRONYMS, ENDINGS, FALSE_PLURALS, NOUNS, SECOND_PLURALS, WHOLE_NOUNS};
+
+pub use client::client_plural;
 
 /// Plurals by their singulars, as an `inflections.json` lists them. They outrank the built-in ones.
 pub type Inflections = BTreeMap<String, String>;
