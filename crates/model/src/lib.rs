@@ -15,7 +15,7 @@ pub use go::{
     Basic, Constant, ConstantValue, Field, FileScope, JsonTag, Length, Method, Model, Named,
     Origins, Package, Struct, Type, TypeDecl,
 };
-pub use suggest::suggest;
+pub use suggest::{did_you_mean, suggest};
 
 /// The package of `TypeMeta`, `ObjectMeta` and `ListMeta`.
 pub const META_V1: &str = "k8s.io/apimachinery/pkg/apis/meta/v1";

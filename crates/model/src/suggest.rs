@@ -1,5 +1,10 @@
 //! "Did you mean": the known name that a misspelt one is nearest to.
 
+/// The help for a name that is not among `known`, if one of them is near it.
+pub fn did_you_mean<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    suggest(written, known).map(|meant| format!("did you mean `{meant}`?"))
+}
+
 /// The nearest of `known` to `written`, case aside, if about one character in three or fewer differs.
 pub fn suggest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     nearest(written, known, written.len().div_ceil(3))

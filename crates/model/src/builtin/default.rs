@@ -8,7 +8,7 @@ use super::deriver::{Deriver, View};
 use super::members::Member;
 use crate::markers::arguments::parse_json;
 use crate::markers::{MarkerId, Tags};
-use crate::{Basic, Constant, Package, Type, suggest};
+use crate::{Basic, Constant, Package, Type, did_you_mean};
 
 impl<'a> Deriver<'a> {
     pub(super) fn default(
@@ -30,9 +30,11 @@ impl<'a> Deriver<'a> {
         }
         match (parse_json(text).map_err(|cause| tags.error(text, cause))?, zero) {
             (Value::Null, zero) => Ok(zero.map(DefaultValue::Json)),
-            (value, Some(zero)) if value != zero => Err(tags
-                .error(text, format!("this default can never apply: Go always sends the field, as {zero} if it is unset"))
-                .help("make the field a pointer with `omitempty`")),
+            (value, Some(zero)) if value != zero => {
+                let why = format!("Go always sends the field, as {zero} if it is unset");
+                let error = tags.error(text, format!("this default can never apply: {why}"));
+                Err(error.help("make the field a pointer with `omitempty`"))
+            }
             (value, _) => Ok(Some(DefaultValue::Json(value))),
         }
     }
@@ -82,10 +84,8 @@ impl<'a> Deriver<'a> {
             }
         })?;
         let constant = package.find_constant(name).ok_or_else(|| {
-            let nearest = suggest(name, package.constants().map(Constant::name));
-            let help = nearest.map_or("`ref(…)` takes a constant".into(), |nearest| {
-                format!("did you mean `{nearest}`?")
-            });
+            let help = did_you_mean(name, package.constants().map(Constant::name))
+                .unwrap_or("`ref(…)` takes a constant".into());
             tags.error(symbol, format!("package {path} declares no constant `{name}`")).help(help)
         })?;
         Ok(DefaultValue::Constant { package: path, name, value: Some(constant.value()?.to_json()) })

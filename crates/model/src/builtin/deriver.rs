@@ -1,14 +1,13 @@
 //! A struct to its [`Definition`].
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use typekube_api::{Encoding, SchemaType};
 use typekube_syntax::Diagnostic;
 
 use super::enums::Enums;
-use super::members::Member;
-use super::{Body, Definition, Object, Property, Shape, extensions, validation};
+use super::methods::custom_body;
+use super::{Body, Definition, Object, extensions, validation};
 use crate::markers::{MarkerId, Tags};
-use crate::{Field, Named, Package, Struct, Type, TypeDecl, prose};
+use crate::{Named, Package, Struct, Type, TypeDecl, prose};
 
 /// Makes definitions, from any thread.
 pub struct Deriver<'a> {
@@ -76,13 +75,6 @@ impl<'a> Deriver<'a> {
         });
         requested.sort_by_cached_key(|decl| format!("{}.{}", decl.package().path(), decl.name()));
         requested
-    }
-
-    /// The `+k8s:openapi-model-package` of a type, or else of its package.
-    pub fn model_package(&self, decl: TypeDecl<'a>) -> Option<&'a str> {
-        let of_package =
-            || self.sees(decl.package()).then(|| decl.package().model_package()).flatten();
-        super::name::model_package(&self.tags_of(decl)).or_else(of_package)
     }
 
     /// The definition of a struct, or all that is wrong with it.
@@ -159,45 +151,6 @@ impl<'a> Deriver<'a> {
         }
     }
 
-    fn property(
-        &self,
-        member: &Member<'a>,
-        inner: &mut Errors,
-        depth: usize,
-    ) -> Result<Property<'a>, Diagnostic> {
-        let Member { field, tags, json, .. } = member;
-        let ty = field.ty()?;
-        check_patch_tags(field, tags)?;
-        let omits_empty = json.as_ref().is_some_and(|json| json.has("omitempty"));
-        let enum_lines =
-            self.enum_of(&ty)?.map(|values| &values.description[..]).unwrap_or_default();
-        let mut property = Property {
-            name: member.name.clone(),
-            is_required: is_required(tags, omits_empty)?,
-            description: description(tags.lines(), enum_lines),
-            default: None,
-            constraints: validation::constraints(tags, &ty)?,
-            extensions: extensions::of(tags),
-            shape: Shape::Scalar { ty: SchemaType::String, format: "", enum_values: None },
-            origin: field.origin(),
-            encoding: encoding(field, &ty),
-        };
-        if json.as_ref().is_some_and(|json| json.options().next() == Some("string")) {
-            // Bounds are about the number, which is now in quotes. Rules stay.
-            let rules = property
-                .constraints
-                .take()
-                .map(|constraints| constraints.rules)
-                .filter(|rules| !rules.is_empty());
-            property.constraints =
-                rules.map(|rules| Box::new(typekube_api::Schema { rules, ..Default::default() }));
-            return Ok(property);
-        }
-        property.shape = self.shape(&ty, field, inner, depth)?;
-        property.default = self.default(member, &ty, omits_empty)?;
-        Ok(property)
-    }
-
     pub(super) fn sees(&self, package: &'a Package<'a>) -> bool {
         match &self.view {
             View::Wire => true,
@@ -214,85 +167,10 @@ impl<'a> Deriver<'a> {
     }
 }
 
-/// Whether a type has a method that takes nothing and returns one value, written as `result` is.
-pub(super) fn has_getter(decl: TypeDecl, name: &str, result: &str) -> bool {
-    decl.method(name).is_some_and(|method| {
-        match (&method.syntax.parameters[..], &method.syntax.results[..]) {
-            ([], [only]) => {
-                only.count == 1
-                    && method.scope.text(only.ty.span).rsplit('.').next() == Some(result)
-            }
-            _ => false,
-        }
-    })
-}
-
-/// The body of a type that describes itself by methods.
-pub(super) fn custom_body<'a>(decl: TypeDecl) -> Result<Option<Body<'a>>, Diagnostic> {
-    let has_v2 = has_getter(decl, "OpenAPIDefinition", "OpenAPIDefinition");
-    let has_v3 = has_getter(decl, "OpenAPIV3Definition", "OpenAPIDefinition");
-    let has_one_of = has_getter(decl, "OpenAPIV3OneOfTypes", "[]string");
-    let is_scalar = has_getter(decl, "OpenAPISchemaType", "[]string")
-        && has_getter(decl, "OpenAPISchemaFormat", "string");
-    if is_scalar && !has_v2 {
-        Ok(Some(Body::Scalar { has_one_of, has_v3 }))
-    } else if has_v2 || has_v3 {
-        Ok(Some(Body::Handwritten { has_v2, has_v3 }))
-    } else if has_one_of {
-        Err(Diagnostic::error(
-            "method-body",
-            format!("`{}` gives its types for OpenAPI v3 alone", decl.name()),
-        )
-        .at(decl.location())
-        .help("add the methods `OpenAPISchemaType` and `OpenAPISchemaFormat`"))
-    } else {
-        Ok(None)
-    }
-}
-
-fn description(lines: &[&str], enum_lines: &[String]) -> String {
+pub(super) fn description(lines: &[&str], enum_lines: &[String]) -> String {
     let lines = lines.iter().copied().chain(enum_lines.iter().map(String::as_str));
     let mut text = prose::reflow(lines.take_while(|line| *line != "---"));
     text.truncate(text.trim_end().len());
     text.drain(..text.len() - text.trim_start().len());
     text
-}
-
-/// What a field's type and `json` tag say of its empty values.
-pub(crate) fn encoding(field: &Field, ty: &Type) -> Encoding {
-    let json = field.json();
-    let has = |option| json.as_ref().is_some_and(|json| json.has(option));
-    Encoding {
-        is_pointer: matches!(ty.underlying(), Ok(Type::Pointer(_))),
-        omits_empty: has("omitempty"),
-        omits_zero: has("omitzero"),
-    }
-}
-
-fn is_required(tags: &Tags, omits_empty: bool) -> Result<bool, Diagnostic> {
-    match (tags.values(MarkerId::Required).next(), tags.has(MarkerId::Optional)) {
-        (Some(required), true) => Err(tags
-            .error(required, "this field is both `+optional` and `+required`")
-            .help("keep one")),
-        (Some(_), false) => Ok(true),
-        (None, is_optional) => Ok(!is_optional && !omits_empty),
-    }
-}
-
-/// The server merges by the struct tag and kubectl by the marker, so they must agree.
-fn check_patch_tags(field: &Field, tags: &Tags) -> Result<(), Diagnostic> {
-    for id in [MarkerId::PatchMergeKey, MarkerId::PatchStrategy] {
-        let (name, marked) = (id.name(), tags.single(id)?.unwrap_or_default());
-        let tagged = field.tag().get(name).unwrap_or_default();
-        if marked != tagged {
-            let value = if tagged.is_empty() { marked } else { &tagged };
-            return Err(Diagnostic::error(
-                "invalid-marker",
-                format!("the `{name}` marker and struct tag differ"),
-            )
-            .at(field.location())
-            .help(format!("give the field both `// +{name}={value}` and `{name}:\"{value}\"`")));
-        }
-    }
-    Ok(())
 }

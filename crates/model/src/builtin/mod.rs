@@ -11,15 +11,17 @@ mod deriver;
 mod enums;
 mod extensions;
 mod members;
+mod methods;
 mod name;
+mod property;
 mod schemas;
 mod shape;
 mod validation;
 
 pub use definition::{Body, DefaultValue, Definition, Extension, Object, Property, Shape, Union};
 pub use deriver::Deriver;
-pub(crate) use deriver::encoding;
-pub use name::definition_name;
+pub(crate) use name::definition_name;
+pub(crate) use property::encoding;
 pub use schemas::Definitions;
 
 #[cfg(test)]

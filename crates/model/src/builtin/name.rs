@@ -1,6 +1,7 @@
 //! What a definition is called.
 
-use super::deriver::{Deriver, has_getter};
+use super::deriver::Deriver;
+use super::methods::has_getter;
 use crate::markers::{MarkerId, Tags};
 use crate::{Named, Package, TypeDecl};
 
@@ -27,18 +28,25 @@ fn dotted(import_path: &str) -> String {
     host.rsplit('.').chain(segments).collect::<Vec<_>>().join(".")
 }
 
-pub fn model_package<'a>(tags: &Tags<'a>) -> Option<&'a str> {
+fn model_package<'a>(tags: &Tags<'a>) -> Option<&'a str> {
     tags.values(MarkerId::ModelPackage).next().filter(|value| !value.is_empty())
 }
 
 impl<'a> Package<'a> {
     /// The `+k8s:openapi-model-package` of its doc.go. Every reference to one of its types asks.
-    pub(super) fn model_package(&'a self) -> Option<&'a str> {
+    fn model_package(&'a self) -> Option<&'a str> {
         *self.model_package.get_or_init(|| model_package(&self.tags()))
     }
 }
 
 impl<'a> Deriver<'a> {
+    /// The `+k8s:openapi-model-package` of a type, or else of its package.
+    pub fn model_package(&self, decl: TypeDecl<'a>) -> Option<&'a str> {
+        let of_package =
+            || self.sees(decl.package()).then(|| decl.package().model_package()).flatten();
+        model_package(&self.tags_of(decl)).or_else(of_package)
+    }
+
     /// Whether a type has an `OpenAPIModelName` method that is written by hand.
     pub fn has_own_model_name(&self, decl: TypeDecl<'a>) -> bool {
         has_getter(decl, "OpenAPIModelName", "string")

@@ -38,8 +38,9 @@ impl<'a> Definitions<'a> {
         name
     }
 
-    /// The schemas that are new since the last call, by name, and their errors and warnings, each with the path from a struct that was
-    /// asked for. They have v3's defaults, and both `type` and `oneOf` where v2 and v3 differ.
+    /// The schemas that are new since the last call, by name. They have v3's defaults, and both
+    /// `type` and `oneOf` where v2 and v3 differ. Each diagnostic has the path from a struct that
+    /// was asked for.
     pub fn derive(&mut self) -> (BTreeMap<String, Schema>, Vec<Diagnostic>) {
         let deriver = Deriver::new(View::Wire);
         let (mut schemas, mut diagnostics) = (BTreeMap::new(), Vec::new());

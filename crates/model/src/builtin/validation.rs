@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use typekube_api::{Additional, Schema, SchemaType};
 use typekube_syntax::{Diagnostic, MAX_NESTING};
 
-use super::deriver::custom_body;
+use super::methods::custom_body;
 use super::shape::{plain, scalar};
 use crate::Type;
 use crate::markers::Tags;

@@ -7,7 +7,7 @@ use typekube_api::crd::Scope;
 use typekube_syntax::Diagnostic;
 
 use crate::markers::{Definition, MarkerId, Tags};
-use crate::{TypeDecl, suggest};
+use crate::{TypeDecl, did_you_mean};
 
 /// The markers' words for verbs. Those for the status, and for applying, open no route of the
 /// resource itself.
@@ -150,9 +150,7 @@ fn unknown<'k>(
     known: impl IntoIterator<Item = &'k str>,
 ) -> Diagnostic {
     let known: Vec<&str> = known.into_iter().collect();
-    let help = match suggest(written, known.iter().copied()) {
-        Some(close) => format!("did you mean `{close}`?"),
-        None => format!("there are {}", known.join(", ")),
-    };
+    let help = did_you_mean(written, known.iter().copied())
+        .unwrap_or_else(|| format!("there are {}", known.join(", ")));
     tags.error(written, format!("no {what} is called `{written}`")).help(help)
 }

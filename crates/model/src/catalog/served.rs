@@ -5,7 +5,7 @@ use typekube_syntax::Diagnostic;
 
 use super::genclient::{self, Call, Client};
 use super::{Builder, group};
-use crate::{Package, Type, TypeDecl, suggest};
+use crate::{Package, Type, TypeDecl, did_you_mean};
 
 /// The types of a package that ask to be served.
 pub fn kinds<'a>(package: &'a Package<'a>) -> impl Iterator<Item = TypeDecl<'a>> {
@@ -119,15 +119,16 @@ fn named_in<'a>(
     package.find_type(name).ok_or_else(|| {
         let error =
             call.tags.error(written, format!("package {} has no type `{name}`", package.path()));
-        match suggest(name, package.types().map(TypeDecl::name)) {
-            Some(close) => error.help(format!("did you mean `{close}`?")),
+        match did_you_mean(name, package.types().map(TypeDecl::name)) {
+            Some(help) => error.help(help),
             None => error,
         }
     })
 }
 
 fn has_status(decl: TypeDecl) -> bool {
-    matches!(decl.named().underlying(), Ok(Type::Struct(own)) if own.fields().iter().any(|field| field.name() == "Status"))
+    let Ok(Type::Struct(own)) = decl.named().underlying() else { return false };
+    own.fields().iter().any(|field| field.name() == "Status")
 }
 
 fn no_group(decl: TypeDecl) -> Diagnostic {
