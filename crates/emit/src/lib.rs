@@ -4,6 +4,7 @@ pub mod crd;
 pub mod deepcopy;
 pub mod docs;
 pub mod explain;
+mod generics;
 mod go;
 pub mod json_schema;
 pub mod openapi_gen;

@@ -6,7 +6,7 @@ mod node;
 use std::fmt::Write;
 
 use typekube_api::{Catalog, Origin, Resource};
-use typekube_model::suggest;
+use typekube_model::did_you_mean;
 use typekube_syntax::Diagnostic;
 
 use node::Node;
@@ -91,17 +91,15 @@ fn chosen(versions: &[&Resource], wanted: Option<&str>) -> Result<usize, Diagnos
 }
 
 fn unknown_kind(catalog: &Catalog, name: &str) -> Diagnostic {
-    let help = match suggest(name, catalog.resources().flat_map(|resource| resource.names())) {
-        Some(close) => format!("did you mean `{close}`?"),
-        None => "name the package that declares it, such as `k8s.io/api/apps/v1`".to_owned(),
-    };
+    let help = did_you_mean(name, catalog.resources().flat_map(|resource| resource.names()))
+        .unwrap_or("name the package that declares it, such as `k8s.io/api/apps/v1`".into());
     Diagnostic::error("unknown-kind", format!("no kind is called `{name}`")).help(help)
 }
 
 fn unknown_field(parent: &Node, path: &str, name: &str) -> Diagnostic {
     let names: Vec<&str> = parent.fields().map(|field| field.name).collect();
-    let help = match suggest(name, names.iter().copied()) {
-        Some(close) => format!("did you mean `{close}`?"),
+    let help = match did_you_mean(name, names.iter().copied()) {
+        Some(help) => help,
         None if names.is_empty() => format!("its type is {}", parent.type_name()),
         None => format!("it has {}", names.join(", ")),
     };

@@ -9,8 +9,8 @@ use typekube_api::{Catalog, Resource};
 
 use node::{Null, Translation};
 
-/// The newest draft that both kubeconform and the YAML language server read in full.
-/// What each schema gives as its `$schema`.
+/// Each schema's `$schema`: the newest draft that both kubeconform and the YAML language server
+/// read in full.
 pub const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
 
 /// `GROUP/KIND_VERSION.json`, as kubeconform's templates spell it: the kind is in lower case, and

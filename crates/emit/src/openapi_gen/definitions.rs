@@ -9,7 +9,8 @@ use typekube_syntax::literal::quote;
 
 use super::constraints::{push_bounds, push_extensions, push_items, push_values};
 use super::imports::{Imports, last_segment};
-use super::{is_private, with_parameters};
+use super::is_private;
+use crate::generics::with_parameters;
 use crate::go::{Elements, Expr, value};
 
 const EMBED: &str = "common.EmbedOpenAPIDefinitionIntoV2Extension";

@@ -94,13 +94,3 @@ impl<'a> Generator<'a> {
 fn is_private(name: &str) -> bool {
     name.starts_with(|first: char| first.is_ascii() && !first.is_ascii_uppercase())
 }
-
-/// A type's name with its type parameters, if it has any: `Pair[K,V]`.
-fn with_parameters(decl: TypeDecl, separator: &str) -> String {
-    let parameters: Vec<&str> =
-        decl.spec.parameters.iter().map(|&name| decl.scope.text(name)).collect();
-    match decl.is_generic() {
-        true => format!("{}[{}]", decl.name(), parameters.join(separator)),
-        false => decl.name().to_owned(),
-    }
-}

@@ -4,7 +4,8 @@ use typekube_model::builtin::Deriver;
 use typekube_model::{Package, Type, TypeDecl};
 use typekube_syntax::literal::quote;
 
-use super::{is_private, with_parameters};
+use super::is_private;
+use crate::generics::with_parameters;
 
 pub fn file<'a>(deriver: &Deriver<'a>, package: &'a Package<'a>, header: &str) -> Option<String> {
     let is_struct = |decl: &TypeDecl| {

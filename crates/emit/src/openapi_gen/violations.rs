@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use typekube_model::markers::MarkerId;
 use typekube_model::{Basic, Field, META_V1, Type, TypeDecl};
 
-use super::with_parameters;
+use crate::generics::with_parameters;
 
 /// A rule's name, and what gives the Go names of the fields of a struct that break it.
 type Rule = (&'static str, for<'a> fn(&[Field<'a>]) -> Vec<&'a str>);
