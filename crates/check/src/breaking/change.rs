@@ -43,7 +43,7 @@ impl Place {
     }
 
     /// The last step of its path.
-    pub fn last_name(&self) -> &str {
+    pub(super) fn last_name(&self) -> &str {
         self.path.rsplit('.').next().unwrap_or_default()
     }
 
@@ -77,6 +77,11 @@ pub struct Found<'a> {
 }
 
 impl Found<'_> {
+    /// That of another place in the same version, with its old and its new line.
+    pub fn at<'b>(&'b mut self, path: &'b str, old: Origin, new: Origin) -> Found<'b> {
+        Found { changes: self.changes, version: self.version, path, old, new }
+    }
+
     pub fn breaks(&mut self, rule: Rule, what: impl Into<String>) {
         self.add(Some(rule), what);
     }

@@ -21,13 +21,7 @@ pub fn compare(roots: [Node; 2], kinds: [&Kind; 2], found: &mut Found) {
     let (mut seen, mut kinds) = (FxHashSet::default(), Some(kinds));
     walk.pending.push_back((found.path.to_owned(), roots));
     while let Some((path, [old, new])) = walk.pending.pop_front() {
-        let mut found = Found {
-            changes: found.changes,
-            version: found.version,
-            path: &path,
-            old: old.origin,
-            new: new.origin,
-        };
+        let mut found = found.at(&path, old.origin, new.origin);
         let root = kinds.take().map(|kinds| kinds.map(|kind| Some(kind.definition.as_str())));
         if !keywords::compare(&old, &new, &mut found) {
             continue;
@@ -73,13 +67,7 @@ impl<'a> Walk<'a> {
             let path = format!("{}.{name}", found.path);
             let origin = if presence.1 { is.origin } else { new.declaration() };
             let old_origin = if presence.0 { was.origin } else { Default::default() };
-            let mut found = Found {
-                changes: found.changes,
-                version: found.version,
-                path: &path,
-                old: old_origin,
-                new: origin,
-            };
+            let mut found = found.at(&path, old_origin, origin);
             // The server fills a default in before it looks for what is required.
             let is_demanded = needs.contains(name) && is.default().is_none();
             let is_new_demand = is_demanded && !(needed.contains(name) && was.default().is_none());

@@ -39,14 +39,7 @@ pub fn compare([old, new]: [&Node; 2], definitions: &[String; 2], found: &mut Fo
         };
         let path = &format!("{}.{name}", found.path);
         let old = if was.contains_key(name) { old.field(name).origin } else { Default::default() };
-        Found {
-            changes: found.changes,
-            version: found.version,
-            path,
-            old,
-            new: new.field(name).origin,
-        }
-        .breaks(Rule::ChangedProtobuf, what);
+        found.at(path, old, new.field(name).origin).breaks(Rule::ChangedProtobuf, what);
     }
 }
 

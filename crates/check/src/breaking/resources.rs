@@ -154,7 +154,7 @@ fn compare_subresources(catalogs: [&Catalog; 2], [old, new]: [&Resource; 2], fou
             continue;
         };
         let path = &format!("{}/{}", found.path, after.name);
-        let mut found = Found { changes: found.changes, path, ..*found };
+        let mut found = found.at(path, found.old, found.new);
         compare_sets(
             "verb",
             Rule::RemovedOperation,

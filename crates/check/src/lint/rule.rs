@@ -3,7 +3,7 @@
 use std::fmt;
 
 use textwrap::WordSplitter::NoHyphenation;
-use typekube_model::suggest;
+use typekube_model::did_you_mean;
 use typekube_syntax::Diagnostic;
 
 use super::finding::Findings;
@@ -91,10 +91,8 @@ impl Rule {
             return Ok(std::slice::from_ref(rule));
         }
         let names = Self::all().map(|rule| rule.name).chain(Group::ALL.map(Group::name));
-        let help = match suggest(name, names) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => "`typekube lint --list` shows the rules".to_owned(),
-        };
+        let help =
+            did_you_mean(name, names).unwrap_or("`typekube lint --list` shows the rules".into());
         Err(Diagnostic::error("unknown-rule", format!("no rule is called `{name}`")).help(help))
     }
 }

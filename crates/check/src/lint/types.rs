@@ -168,6 +168,11 @@ impl<'a> Member<'a> {
 }
 
 impl<'a> Resolved<'a> {
+    /// The markers of its declarations, outermost first.
+    pub fn markers(&self) -> impl Iterator<Item = &Marker<'a>> {
+        self.names.iter().flat_map(|name| name.markers.iter())
+    }
+
     /// The first of its declarations' markers that is one of these.
     pub fn marker(&self, ids: &[Id]) -> Option<&'a Marker<'a>> {
         self.names.iter().find_map(|name| ids.iter().find_map(|&id| name.markers.get(id)))

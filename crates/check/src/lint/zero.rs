@@ -100,10 +100,8 @@ fn bound_for(ty: &Type) -> Option<&'static str> {
 }
 
 fn of<'a>(types: &Types<'a>, member: &Member<'a>, value: &Resolved<'a>, depth: usize) -> Zero {
-    let markers = || {
-        let inherited = value.names.iter().flat_map(|name| name.markers.iter());
-        member.markers.iter().chain(inherited).filter(|marker| !marker.is_for_items)
-    };
+    let markers =
+        || member.markers.iter().chain(value.markers()).filter(|marker| !marker.is_for_items);
     let refuses = |refuses: &dyn Fn(&Marker) -> bool| match markers().any(refuses) {
         true => Zero::Invalid,
         false => Zero::Valid,

@@ -52,8 +52,7 @@ fn check(field: &ApiField, findings: &mut Findings) {
 }
 
 fn check_keys<'a>(field: &ApiField<'_, 'a>, item: &Resolved<'a>, findings: &mut Findings) {
-    let inherited = field.value.names.iter().flat_map(|name| name.markers.iter());
-    let markers = field.markers.iter().chain(inherited);
+    let markers = field.markers.iter().chain(field.value.markers());
     let keys = markers.filter(|marker| matches!(marker.id, Id::ListMapKey | Id::K8sListMapKey));
     let keys: Vec<&str> = keys.filter_map(|marker| marker.value.as_str()).collect();
     if keys.is_empty() {

@@ -50,7 +50,6 @@ fn check_presence(it: &Marked, findings: &mut Findings) {
 }
 
 fn check_ranges(it: &Marked, findings: &mut Findings) {
-    let inherited = || it.value.names.iter().flat_map(|name| name.markers.iter());
     for (is_for_items, (least, most)) in
         [false, true].into_iter().flat_map(|it| RANGES.map(|range| (it, range)))
     {
@@ -62,7 +61,8 @@ fn check_ranges(it: &Marked, findings: &mut Findings) {
         else {
             continue;
         };
-        let find = |ids: &[Id]| it.markers.iter().chain(inherited()).find(|marker| is(ids, marker));
+        let find =
+            |ids: &[Id]| it.markers.iter().chain(it.value.markers()).find(|marker| is(ids, marker));
         let (Some(low), Some(high)) = (find(least), find(most)) else { continue };
         let is_open = least.contains(&Id::Minimum)
             && [Id::ExclusiveMinimum, Id::ExclusiveMaximum]

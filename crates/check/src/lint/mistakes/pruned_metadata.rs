@@ -105,5 +105,5 @@ fn holds_object_meta(ty: Type) -> bool {
         _ => None,
     });
     let mut decls = layers.take(MAX_NESTING).filter_map(|ty| Some(ty.as_named()?.decl));
-    decls.any(|decl| (decl.package().path(), decl.name()) == (META_V1, "ObjectMeta"))
+    decls.any(|decl| decl.is(META_V1, "ObjectMeta"))
 }
