@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use toml::Spanned;
-use typekube_model::suggest;
+use typekube_model::did_you_mean;
 use typekube_syntax::{Diagnostic, Source, Span};
 
 pub const FILE_NAME: &str = "typekube.toml";
@@ -76,9 +76,7 @@ fn explain(message: &str) -> Diagnostic {
         return Diagnostic::error("config", message);
     };
     let known: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
-    let help = match suggest(written, known.iter().copied()) {
-        Some(meant) => format!("did you mean `{meant}`?"),
-        None => format!("the {what}s here are `{}`", known.join("`, `")),
-    };
+    let help = did_you_mean(written, known.iter().copied())
+        .unwrap_or_else(|| format!("the {what}s here are `{}`", known.join("`, `")));
     Diagnostic::error("config", format!("no {what} is called `{written}`")).help(help)
 }

@@ -10,6 +10,8 @@ use typekube_emit::swagger_doc::Style;
 use typekube_syntax::{Diagnostic, Severity};
 use walkdir::{DirEntry, WalkDir};
 
+use crate::commands::{self, is_own};
+
 /// An editor saves in several steps, and git changes many files at once.
 const QUIET: Duration = Duration::from_millis(50);
 
@@ -27,7 +29,7 @@ pub struct Changes {
 impl Changes {
     /// Begin before the first load, so that no save is missed.
     pub fn begin(others: &[PathBuf], is_read: fn(&Path) -> bool) -> Result<Self, Diagnostic> {
-        let here = crate::commands::here()?;
+        let here = commands::here()?;
         let holding = |name| here.ancestors().find(|folder| folder.join(name).is_file());
         let root = holding("go.work").or_else(|| holding("go.mod")).map(Path::to_owned);
         let others = others.iter().filter_map(|path| path.canonicalize().ok()).collect();
@@ -52,7 +54,7 @@ impl Changes {
 
     /// Folder by folder, to leave out those that Go does, which can be huge.
     fn cover(&mut self) -> Result<(), Diagnostic> {
-        let is_source = |entry: &DirEntry| entry.depth() == 0 || is_source_folder(entry.path());
+        let is_source = |entry: &DirEntry| entry.depth() == 0 || is_own(entry.path());
         let walks = self.root.iter().flat_map(|root| {
             WalkDir::new(root)
                 .into_iter()
@@ -83,7 +85,7 @@ impl Changes {
             is_go && !is_derived(&name)
                 || name == "go.mod"
                 || name == "go.work"
-                || may_be_folder && is_source_folder(path)
+                || may_be_folder && is_own(path)
                 || self.others.iter().any(|other| path == other)
                 || (self.is_read)(path)
                     && self.others.iter().any(|other| path.parent() == Some(other))
@@ -96,11 +98,6 @@ impl Changes {
 /// No load depends on these, and `generate` would otherwise be woken by its own writes.
 fn is_derived(name: &str) -> bool {
     name == deepcopy::FILE_NAME || Style::of_output(name).is_some()
-}
-
-fn is_source_folder(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    !name.starts_with(['.', '_']) && !["vendor", "testdata", "node_modules"].contains(&&*name)
 }
 
 fn unwatchable(cause: notify::Error) -> Diagnostic {

@@ -5,7 +5,7 @@ use typekube_emit::explain::{Question, explain};
 use super::api::{self, Api};
 use crate::cli::Outcome;
 use crate::output;
-use crate::report::{Report, shown};
+use crate::report::{Report, shown_line};
 
 /// Describe a kind or a field, as `kubectl explain` does, with no cluster
 #[derive(clap::Args)]
@@ -35,11 +35,7 @@ impl Args {
             api_version: self.api_version.as_deref(),
             is_recursive: self.recursive,
         };
-        let here = std::env::current_dir().unwrap_or_default();
-        let text = explain(&catalog, &question, |origin| {
-            let location = model.locate(origin)?;
-            Some(format!("{}:{}", shown(location.source.path(), &here), location.position().line))
-        })?;
+        let text = explain(&catalog, &question, |origin| Some(shown_line(&model.locate(origin)?)))?;
         Ok(output::print(&text)?)
     }
 }

@@ -1,4 +1,5 @@
-//! typekube's own commands, one module each.
+//! typekube's own commands, one module each. `api`, `custom_kinds`, `manifest` and `roots` are none:
+//! they read the inputs that several commands take.
 
 pub mod api;
 pub mod breaking;
@@ -57,4 +58,10 @@ pub fn this_year() -> String {
 /// What is wrong with the packages' markers of these families.
 pub fn check_markers<'a>(packages: &[&'a Package<'a>], families: &[Family]) -> Vec<Diagnostic> {
     packages.par_iter().flat_map_iter(|package| markers::check(package, families)).collect()
+}
+
+/// Whether a walk over a project takes an entry. It passes over what Go does, and `node_modules`.
+pub fn is_own(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    !name.starts_with(['.', '_']) && !["vendor", "testdata", "node_modules"].contains(&&*name)
 }

@@ -156,9 +156,12 @@ fn definition<'a>(catalog: &'a Catalog, object: &Value) -> Result<&'a str, Diagn
             let message = format!("{kind} is a custom kind, and those take no strategic patch");
             Err(Diagnostic::error("patch", message).help("add `--type merge`"))
         }
-        None => Err(Diagnostic::error("unknown-kind", format!("there is no kind {kind} in {version}")).help(
-            "name its package, such as `k8s.io/api/apps/v1@v0.34.3`, or add `--type merge`, which needs no types",
-        )),
+        None => {
+            let message = format!("there is no kind {kind} in {version}");
+            let help = "name its package, such as `k8s.io/api/apps/v1@v0.34.3`, or add \
+                `--type merge`, which needs no types";
+            Err(Diagnostic::error("unknown-kind", message).help(help))
+        }
     }
 }
 
@@ -168,7 +171,7 @@ fn parse(text: &str) -> Result<Document, String> {
 
 fn yaml(object: &Value) -> String {
     let mut text = String::new();
-    typekube_emit::yaml::write(&mut text, object);
+    typekube_yaml::write(&mut text, object);
     text
 }
 

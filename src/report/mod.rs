@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use annotate_snippets::Renderer;
 use anstream::{AutoStream, ColorChoice};
 use rayon::prelude::*;
-use typekube_syntax::{Diagnostic, Severity};
+use typekube_syntax::{Diagnostic, Location, Severity};
 
 use crate::{output, progress};
 
@@ -171,6 +171,12 @@ impl Report {
         rendered.iter().try_for_each(|text| writeln!(out, "{text}\n"))?;
         out.flush()
     }
+}
+
+/// `FILE:LINE`, for a message that names a place besides its own.
+pub fn shown_line(location: &Location) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    format!("{}:{}", shown(location.source.path(), &here), location.position().line)
 }
 
 /// A path as the user would write it from the folder `here`.

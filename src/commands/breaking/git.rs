@@ -72,6 +72,30 @@ impl Revision {
             .filter_map(Entry::wanted)
             .partition(|entry| entry.mode == SUBMODULE);
 
+        self.write_files(&files, to, top, links)?;
+        for Entry { object, path, .. } in submodules {
+            let work_tree = self.work_tree.join(path);
+            let git_dir = Some(work_tree.join(".git")).filter(|dir| dir.exists());
+            // One that is not checked out is missing from the new API too.
+            if git_dir.is_some() {
+                Self { work_tree, commit: object.to_owned(), git_dir }.copy(
+                    &to.join(path),
+                    top,
+                    links,
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// One process reads them all. Symbolic links are only added to `links`.
+    fn write_files(
+        &self,
+        files: &[Entry],
+        to: &Path,
+        top: &Path,
+        links: &mut Vec<(PathBuf, PathBuf)>,
+    ) -> io::Result<()> {
         let mut names = tempfile::tempfile()?;
         names.write_all(
             files.iter().flat_map(|entry| [entry.object, "\n"]).collect::<String>().as_bytes(),
@@ -97,21 +121,7 @@ impl Revision {
             }
         });
         drop(objects);
-        reader.wait().and(written)?;
-
-        for Entry { object, path, .. } in submodules {
-            let work_tree = self.work_tree.join(path);
-            let git_dir = Some(work_tree.join(".git")).filter(|dir| dir.exists());
-            // One that is not checked out is missing from the new API too.
-            if git_dir.is_some() {
-                Self { work_tree, commit: object.to_owned(), git_dir }.copy(
-                    &to.join(path),
-                    top,
-                    links,
-                )?;
-            }
-        }
-        Ok(())
+        reader.wait().and(written)
     }
 
     fn git(&self) -> Command {

@@ -13,7 +13,7 @@ use super::api::{self, Api};
 use crate::cli::Outcome;
 use crate::config::Config;
 use crate::output;
-use crate::report::Report;
+use crate::report::{Report, shown_line};
 use baseline::Baseline;
 pub use waivers::Settings;
 use waivers::Waivers;
@@ -95,8 +95,7 @@ fn finding(
         location = old.locate(change.old);
         notes.extend(location.as_ref().map(|_| format!("the line is that of `{}`", old.name)));
     } else if let Some(was) = old.locate(change.old).filter(|_| rule == Rule::RemovedField) {
-        let path = crate::report::shown(was.source.path(), &super::here().unwrap_or_default());
-        notes.push(format!("it was at {path}:{}", was.position().line));
+        notes.push(format!("it was at {}", shown_line(&was)));
     }
     let severity = if first.is_alpha() { Severity::Warning } else { Severity::Error };
     let diagnostic =

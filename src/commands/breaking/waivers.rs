@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use toml::Spanned;
 use typekube_check::breaking::{Place, Rule};
-use typekube_model::suggest;
+use typekube_model::did_you_mean;
 use typekube_syntax::Diagnostic;
 
 use crate::config::Config;
@@ -34,10 +34,9 @@ impl<'a> Waivers<'a> {
         let names = || Rule::ALL.iter().map(|rule| rule.name());
         for Waiver { rule, reason, .. } in &config.breaking.waive {
             if !names().any(|name| name == rule.get_ref()) {
-                let help = match suggest(rule.get_ref(), names()) {
-                    Some(meant) => format!("did you mean `{meant}`?"),
-                    None => format!("the rules are {}", names().collect::<Vec<_>>().join(", ")),
-                };
+                let help = did_you_mean(rule.get_ref(), names()).unwrap_or_else(|| {
+                    format!("the rules are {}", names().collect::<Vec<_>>().join(", "))
+                });
                 let error =
                     Diagnostic::error("config", format!("no rule is called `{}`", rule.get_ref()));
                 return Err(config.at(rule, error.help(help)));

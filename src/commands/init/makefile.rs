@@ -46,11 +46,8 @@ fn translate(Call { target, mut arguments }: Call, survey: &Survey, findings: &m
     if arguments.iter().any(|word| word.starts_with('-')) {
         return;
     }
-    let Invocation { jobs, mut paths } = match Invocation::parse(&arguments) {
-        Ok(invocation) => invocation,
-        // The files themselves may still tell how they were made.
-        Err(_) => return,
-    };
+    // If these cannot be read, the files themselves may still tell how they were made.
+    let Ok(Invocation { jobs, mut paths }) = Invocation::parse(&arguments) else { return };
     paths.extend(paths.is_empty().then(|| ".".to_owned()));
     let is_routine = ["generate", "manifests"].iter().any(|start| target.starts_with(start));
     let evidence = if is_routine { Evidence::Certain } else { Evidence::Incidental };

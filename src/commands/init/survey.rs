@@ -80,14 +80,15 @@ impl Survey {
             header_files: Vec::new(),
             root,
         };
+        let is_own = |entry: &DirEntry| entry.depth() == 0 || commands::is_own(entry.path());
         let walk = WalkDir::new(&survey.root).sort_by_file_name().into_iter().filter_entry(is_own);
         walk.flatten()
             .filter(|entry| entry.file_type().is_file())
-            .for_each(|entry| survey.sort(entry.path()));
+            .for_each(|entry| survey.classify(entry.path()));
         Ok(survey)
     }
 
-    fn sort(&mut self, path: &Path) {
+    fn classify(&mut self, path: &Path) {
         let shown = relative(path, &self.root);
         let (folder, name) = shown.rsplit_once('/').unwrap_or((".", &shown));
         if name.ends_with(".yaml") {
@@ -151,13 +152,6 @@ fn generated_in(found: &Match, root: &Path) -> Vec<GoFile> {
         .filter(|name| name.contains("generated"))
         .filter_map(read)
         .collect()
-}
-
-fn is_own(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    entry.depth() == 0
-        || !name.starts_with(['.', '_'])
-            && !["vendor", "testdata", "node_modules"].contains(&&*name)
 }
 
 fn pattern(dir: &Path, root: &Path) -> String {

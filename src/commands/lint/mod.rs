@@ -10,7 +10,7 @@ use typekube_check::lint::{self, Baseline, Finding, Group, Lint, Rule};
 use typekube_model::{Package, custom};
 use typekube_syntax::{Diagnostic, Severity};
 
-use super::custom_kinds;
+use super::api;
 use crate::cli::Outcome;
 use crate::config::Config;
 use crate::output::{self, Output};
@@ -21,11 +21,10 @@ pub use settings::Settings;
 /// Find an API's mistakes, and its departures from Kubernetes' conventions
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  typekube lint ./api/...\n  typekube lint --explain ssa-tags")]
+#[command(mut_arg("generate_embedded_object_meta", |flag| {
+    flag.help("As for `crd`: an ObjectMeta below a kind's root has its usual fields")
+}))]
 pub struct Args {
-    /// Packages, as `go list` takes them, or with @version
-    #[arg(value_name = "PATTERN", default_value = "./...")]
-    patterns: Vec<String>,
-
     /// Make the edits that are safe, and report what is left
     #[arg(long)]
     fix: bool,
@@ -47,11 +46,7 @@ pub struct Args {
     list: bool,
 
     #[command(flatten)]
-    custom_kinds: custom_kinds::Args,
-
-    /// As for `crd`: an ObjectMeta below a kind's root has its usual fields
-    #[arg(long)]
-    generate_embedded_object_meta: bool,
+    api: api::Args,
 
     /// As for `crd`: descriptions are shortened to this length
     #[arg(long, value_name = "BYTES")]
@@ -108,17 +103,13 @@ impl Args {
         rules: &[&'static Rule],
         report: &mut Report,
     ) -> Result<Checked, Vec<Diagnostic>> {
-        let loader = super::loader(Some(&[super::crd::BUILD_TAG]))?;
-        let (model, mut matches) = (super::model(loader), loader.find(&self.patterns)?);
+        let loader = super::loader(Some(api::TAGS))?;
+        let (model, mut matches) = (super::model(loader), loader.find(&self.api.patterns)?);
         let packages = model.packages(&matches)?;
         matches.retain(|found| found.is_named);
         let options = custom::Options {
-            embedded_object_meta: self.generate_embedded_object_meta,
             max_description_length: self.max_desc_len,
-            // Floats have a rule of their own.
-            allow_dangerous_types: true,
-            ignore_unexported_fields: true,
-            ..self.custom_kinds.options(report)
+            ..self.api.options(report)
         };
         let named = &model.packages(&matches)?;
         let (findings, errors) =

@@ -1,7 +1,7 @@
 //! What to do about the slips that are most often made in a manifest.
 
 use typekube_api::{Catalog, Meta, Resource, Schema};
-use typekube_model::suggest;
+use typekube_model::did_you_mean;
 
 use crate::commands::manifest::Step;
 
@@ -18,8 +18,8 @@ pub fn for_unknown_field(catalog: &Catalog, resource: &Resource, steps: &[Step])
         holder = (step.unwrap_or(holder.0), schemas.below(holder.1, step)?);
     }
     let names = holder.1.properties.keys().map(String::as_str);
-    if let Some(close) = suggest(written, names.clone()) {
-        return Some(format!("did you mean `{close}`?"));
+    if let Some(help) = did_you_mean(written, names.clone()) {
+        return Some(help);
     }
     let within = names.filter_map(|name| {
         let field = schemas.below(holder.1, Some(name))?;

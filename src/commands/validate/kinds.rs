@@ -1,17 +1,19 @@
 //! The kinds that objects are checked against.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde_json::Value;
 use typekube_api::{Catalog, Verb};
-use typekube_model::suggest;
+use typekube_model::did_you_mean;
 use typekube_object::{Strategy, Write, crd};
 use typekube_syntax::Diagnostic;
 
 use super::wording::Subject;
-use crate::commands::manifest::{self, Object, Place};
+use crate::commands::manifest::{Object, Place};
+
+pub const UNKNOWN_KIND: &str = "unknown-kind";
 
 pub struct Kinds {
     pub catalog: Catalog,
@@ -67,27 +69,26 @@ impl Kinds {
             let message = "this is no Kubernetes object: it needs an `apiVersion` and a `kind`";
             return Err(place.point(Diagnostic::error("manifest", message), ""));
         };
-        let known = self.strategies.get(version);
-        known.and_then(|kinds| kinds.get(kind)).ok_or_else(|| {
-            let mut others: Vec<_> = self.strategies.iter().filter(|(_, kinds)| kinds.contains_key(kind)).map(|(version, _)| format!("`{version}`")).collect();
-            others.sort();
-            let mut kinds: Vec<_> = known.into_iter().flat_map(HashMap::keys).map(String::as_str).collect();
-            kinds.sort();
-            let (field, help) = match suggest(kind, kinds) {
-                _ if !others.is_empty() => ("apiVersion", format!("{kind} is in {}", others.join(" and "))),
-                Some(close) => ("kind", format!("did you mean `{close}`?")),
-                None => (
-                    "kind",
-                    format!(
-                        "give its {} with --crd, name its Go package, such as `k8s.io/api/apps/v1@v0.34.3`, or add --ignore-unknown-kinds",
-                        manifest::crds::KIND
-                    ),
-                ),
-            };
+        let known = self.strategies.get(version).and_then(|kinds| kinds.get(kind));
+        known.ok_or_else(|| {
+            let (field, help) = self.advise(version, kind);
             let message = format!("no matches for kind {kind:?} in version {version:?}");
             place.point(Diagnostic::error(UNKNOWN_KIND, message).help(help), field)
         })
     }
-}
 
-pub const UNKNOWN_KIND: &str = "unknown-kind";
+    /// For a kind that a version lacks: the field that is likely at fault, and what to do.
+    fn advise(&self, version: &str, kind: &str) -> (&'static str, String) {
+        let others = self.strategies.iter().filter(|(_, kinds)| kinds.contains_key(kind));
+        let mut others: Vec<_> = others.map(|(version, _)| format!("`{version}`")).collect();
+        others.sort();
+        if !others.is_empty() {
+            return ("apiVersion", format!("{kind} is in {}", others.join(" and ")));
+        }
+        let kinds = self.strategies.get(version).into_iter().flat_map(HashMap::keys);
+        let help = did_you_mean(kind, kinds.map(String::as_str).collect::<BTreeSet<_>>());
+        let general = "give its CustomResourceDefinition with --crd, name its Go package, such as \
+            `k8s.io/api/apps/v1@v0.34.3`, or add --ignore-unknown-kinds";
+        ("kind", help.unwrap_or(general.into()))
+    }
+}

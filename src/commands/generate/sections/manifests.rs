@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::Value;
 use typekube_emit::crd::STAMP;
-use typekube_emit::{rbac, webhook, yaml};
+use typekube_emit::{rbac, webhook};
 use typekube_model::markers::Family;
 
 use super::header::{self, Year};
@@ -114,7 +114,7 @@ fn manifest(job: &mut Job, path: PathBuf, header: &str, objects: &[Value]) -> Ve
         job.look_at(path, |text| starts_with_object(text, "kind: "));
         return Vec::new();
     }
-    vec![Output { path, text: yaml::stream(header, objects) }]
+    vec![Output { path, text: typekube_yaml::stream(header, objects) }]
 }
 
 /// Whether a text opens as controller-gen's do, with `---`, `apiVersion` and this `kind`. The role

@@ -1,13 +1,16 @@
 //! What the commands that work on a whole API share: the packages to read, and their catalog.
 
-use typekube_api::{Catalog, Release};
+mod served;
+
+use typekube_api::Catalog;
 use typekube_loader::{Loader, Match};
-use typekube_model::catalog::{self, Stock};
-use typekube_model::{Model, Package, custom};
+use typekube_model::{Model, Package, catalog, custom};
 use typekube_syntax::Diagnostic;
 
 use super::custom_kinds;
 use crate::report::{Format, Report};
+
+pub use served::{Served, load_built_in};
 
 #[derive(PartialEq, clap::Args)]
 #[group(skip)]
@@ -28,12 +31,6 @@ pub struct Args {
 pub struct Api {
     pub catalog: Catalog,
     pub model: &'static Model<'static>,
-}
-
-/// What a server for some packages holds.
-pub struct Served {
-    pub catalog: Catalog,
-    pub release: Release,
 }
 
 /// Generated code declares no kinds, and may be stale.
@@ -79,37 +76,15 @@ impl Args {
             .help("mark a type with `// +kubebuilder:object:root=true` or `// +genclient`")
     }
 
-    /// As [`Self::load`], with the kinds that every server has. It needs no kinds, and no module.
-    pub fn load_served(&self, report: &mut Report) -> Result<Served, Vec<Diagnostic>> {
-        let loader = Stock::prepare(Loader::new(&super::here()?, Some(TAGS)));
-        let loader = Box::leak(Box::new(loader));
-        self.served(loader, super::model(loader), report)
-    }
-
-    /// The same in a process that goes on, and so has to free the source.
-    pub fn reload_served(&self, report: &mut Report) -> Result<Catalog, Vec<Diagnostic>> {
-        let loader = Stock::prepare(Loader::new(&super::here()?, Some(TAGS)));
-        let model = Model::new(&loader);
-        self.served(&loader, &model, report).map(|served| served.catalog)
-    }
-
-    fn served<'a>(
-        &self,
-        loader: &'a Loader,
-        model: &'a Model<'a>,
-        report: &mut Report,
-    ) -> Result<Served, Vec<Diagnostic>> {
-        let matches = match self.patterns == [DEFAULT_PATTERN] {
-            // Outside a module it could be a home folder, with any amount of Go below it.
-            true if !loader.is_in_module()? => Vec::new(),
-            true => loader.find_or_none(DEFAULT_PATTERN)?,
-            false => loader.find(&self.patterns)?,
-        };
-        let packages = model.packages(&matches)?;
-        let Stock { packages: stock, release, warnings } =
-            Stock::find(loader, model, packages.first().copied())?;
-        report.extend(warnings);
-        Ok(Served { catalog: self.derive(&packages, &stock, report)?, release })
+    /// How custom kinds are derived.
+    pub fn options(&self, report: &mut Report) -> custom::Options {
+        custom::Options {
+            embedded_object_meta: self.generate_embedded_object_meta,
+            // These two only turn refusals off, so they change no schema that a CRD could have.
+            allow_dangerous_types: true,
+            ignore_unexported_fields: true,
+            ..self.custom_kinds.options(report)
+        }
     }
 
     fn derive<'a>(
@@ -118,13 +93,7 @@ impl Args {
         stock: &[&'a Package<'a>],
         report: &mut Report,
     ) -> Result<Catalog, Vec<Diagnostic>> {
-        let options = custom::Options {
-            embedded_object_meta: self.generate_embedded_object_meta,
-            // These two only turn refusals off, so they change no schema that a CRD could have.
-            allow_dangerous_types: true,
-            ignore_unexported_fields: true,
-            ..self.custom_kinds.options(report)
-        };
+        let options = self.options(report);
         let advise = || {
             let custom =
                 packages.iter().copied().filter(|package| catalog::has_custom_kinds(package));
@@ -136,20 +105,4 @@ impl Args {
         report.extend(diagnostics.into_iter().chain(advice));
         if report.has_errors() { Err(Vec::new()) } else { Ok(catalog) }
     }
-}
-
-/// Kubernetes' own kinds as the current module has them, and none of the module's.
-pub fn load_built_in(report: &mut Report) -> Result<Served, Vec<Diagnostic>> {
-    let loader = Box::leak(Box::new(Stock::prepare(Loader::new(&super::here()?, Some(TAGS)))));
-    let Stock { packages, release, warnings } = Stock::find(loader, super::model(loader), None)?;
-    let (catalog, diagnostics) = catalog::derive(&[], &packages, &custom::Options::default());
-    report.extend(diagnostics);
-    let lacks_api =
-        warnings.is_empty() && catalog.resources().all(|resource| resource.plural != "pods");
-    report.extend(warnings);
-    report.extend(lacks_api.then(|| {
-        let message = "no Go module here requires k8s.io/api, so no built-in kinds are served but Namespace and CRDs";
-        Diagnostic::warning("missing-module", message).help("run the tests in their package's folder, as `go test` does")
-    }));
-    if report.has_errors() { Err(Vec::new()) } else { Ok(Served { catalog, release }) }
 }
