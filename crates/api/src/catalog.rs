@@ -124,7 +124,7 @@ impl Catalog {
     }
 
     /// The parameters of a type of options.
-    pub fn options(&self, name: &str) -> &[Parameter] {
+    pub(crate) fn options(&self, name: &str) -> &[Parameter] {
         self.options.get(name).map_or(&[], |parameters| parameters)
     }
 

@@ -58,8 +58,7 @@ pub enum Action {
 
 /// The body that a route takes.
 #[derive(Clone, Debug, PartialEq)]
-#[allow(missing_docs)]
-pub struct Body {
+pub(crate) struct Body {
     pub definition: String,
     pub is_required: bool,
 }
@@ -202,7 +201,7 @@ impl<'a> Route<'a> {
     }
 
     /// The kind that the route is published under.
-    pub fn gvk(&self) -> &'a GroupVersionKind {
+    pub(crate) fn gvk(&self) -> &'a GroupVersionKind {
         match self.subresource {
             Some(below) if below.exchange != Exchange::Text && !self.resource.is_custom() => {
                 &below.kind.gvk
@@ -212,7 +211,7 @@ impl<'a> Route<'a> {
     }
 
     /// The query parameters that come from types of options.
-    pub fn query<'c>(&self, catalog: &'c Catalog) -> Vec<&'c Parameter> {
+    pub(crate) fn query<'c>(&self, catalog: &'c Catalog) -> Vec<&'c Parameter> {
         if let Some(below) = self.subresource.filter(|below| !below.takes_objects()) {
             return catalog.options(&below.kind.definition).iter().collect();
         }
@@ -236,7 +235,7 @@ impl<'a> Route<'a> {
     }
 
     /// What a request holds.
-    pub fn body(&self) -> Option<Body> {
+    pub(crate) fn body(&self) -> Option<Body> {
         let kind = self.subresource.map_or(&self.resource.kind, |below| &below.kind);
         let (definition, is_required) = match self.action {
             Action::Post | Action::Put => (kind.definition.clone(), true),
@@ -249,7 +248,7 @@ impl<'a> Route<'a> {
     }
 
     /// The definition of what a success returns, or `None` if that is no object.
-    pub fn reply(&self) -> Option<String> {
+    pub(crate) fn reply(&self) -> Option<String> {
         let Resource { kind, list, returns_deleted, .. } = self.resource;
         Some(match (self.subresource.map(|below| &below.exchange), self.action) {
             (Some(Exchange::Objects(definition)), _) => definition.clone(),
@@ -263,7 +262,7 @@ impl<'a> Route<'a> {
     }
 
     /// The status codes of a success.
-    pub fn codes(&self) -> &'static [u16] {
+    pub(crate) fn codes(&self) -> &'static [u16] {
         match self.action {
             Action::Post => &[200, 201, 202],
             Action::Patch if self.resource.is_custom() => &[200],

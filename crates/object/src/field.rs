@@ -150,7 +150,7 @@ impl FieldError {
     }
 
     /// The same fault, in a value that lies at `path`.
-    pub fn below(self, path: impl Display) -> Self {
+    pub(crate) fn below(self, path: impl Display) -> Self {
         let field = match self.field.as_str() {
             "<nil>" => path.to_string(),
             field => format!("{path}.{}", field.strip_prefix('.').unwrap_or(field)),
@@ -173,7 +173,7 @@ impl Display for FieldError {
 
 impl Fault {
     /// The reason of a cause.
-    pub fn reason(self) -> &'static str {
+    pub(crate) fn reason(self) -> &'static str {
         self.words().0
     }
 

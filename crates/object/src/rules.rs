@@ -39,7 +39,7 @@ pub struct Rules {
 
 impl Rules {
     /// Those of a kind that has none of its own.
-    pub const PLAIN: Self = Self {
+    pub(crate) const PLAIN: Self = Self {
         default: |_| {},
         prepare: |_, _, _| Ok(()),
         generation: &[],

@@ -132,7 +132,7 @@ impl Status {
     }
 
     /// The request names an earlier resourceVersion.
-    pub fn stale(resource: &Resource, name: &str) -> Self {
+    pub(crate) fn stale(resource: &Resource, name: &str) -> Self {
         let why = "the object has been modified; please apply your changes to the latest version \
                    and try again";
         Self::conflict(resource, name, why)

@@ -9,7 +9,7 @@ pub fn now() -> String {
 }
 
 /// Reads RFC 3339, of which jiff alone would take a much wider dialect.
-pub fn parse(text: &str) -> Option<Timestamp> {
+pub(crate) fn parse(text: &str) -> Option<Timestamp> {
     let (clock, rest) = text.split_at_checked(19)?;
     let zone = match rest.strip_prefix(['.', ',']) {
         Some(fraction) => fraction.trim_start_matches(|digit: char| digit.is_ascii_digit()),
@@ -21,7 +21,7 @@ pub fn parse(text: &str) -> Option<Timestamp> {
 }
 
 /// How long ago a time was, such as `5m30s`.
-pub fn age(time: &str) -> String {
+pub(crate) fn age(time: &str) -> String {
     match parse(time) {
         Some(time) => span(Timestamp::now().duration_since(time).as_secs()),
         None if time.is_empty() => "<unknown>".to_owned(),
@@ -30,7 +30,7 @@ pub fn age(time: &str) -> String {
 }
 
 /// A number of seconds in one or two units: the longer it is, the coarser.
-pub fn span(seconds: i64) -> String {
+pub(crate) fn span(seconds: i64) -> String {
     const SECOND: (i64, char) = (1, 's');
     const MINUTE: (i64, char) = (60, 'm');
     const HOUR: (i64, char) = (60 * MINUTE.0, 'h');

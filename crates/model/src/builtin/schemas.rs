@@ -67,12 +67,12 @@ impl<'a> Definitions<'a> {
     }
 
     /// The struct that has a name, among those that were asked for or reached.
-    pub fn named(&self, name: &str) -> Option<&Named<'a>> {
+    pub(crate) fn named(&self, name: &str) -> Option<&Named<'a>> {
         self.wanted.get(name).map(|(named, _)| named)
     }
 
     /// The structs that were asked for or reached.
-    pub fn structs(&self) -> impl Iterator<Item = &Named<'a>> {
+    pub(crate) fn structs(&self) -> impl Iterator<Item = &Named<'a>> {
         self.wanted.values().map(|(named, _)| named)
     }
 

@@ -4,7 +4,7 @@ use super::entries::Entry;
 use super::set::FieldSet;
 
 /// The set of a field such as `.spec.replicas`.
-pub fn replicas_at(path: &str) -> FieldSet {
+fn replicas_at(path: &str) -> FieldSet {
     FieldSet::of_path(path.trim_start_matches('.').split('.'))
 }
 

@@ -26,7 +26,7 @@ pub enum Type {
 
 impl Type {
     /// The Content-Type that it is sent with.
-    pub fn media_type(self) -> &'static str {
+    fn media_type(self) -> &'static str {
         match self {
             Self::Json => "application/json-patch+json",
             Self::Merge => "application/merge-patch+json",
