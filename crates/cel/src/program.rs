@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 
 use crate::check::{check, check_literals};
 use crate::issues::Issues;
-use crate::run::{Machine, Plan};
+use crate::run::{LIMIT, Machine, Plan};
 use crate::syntax::{Expr, Kind, parse};
 use crate::types::Type;
 use crate::value::{Heap, Reader, Value};
@@ -142,6 +142,10 @@ impl Program {
         };
         let mut machine = Machine::new(&heap, &self.plan, arguments.iter().map(read));
         let answer = match machine.evaluate(&self.plan.root) {
+            // At the highest price, so that an object's budget covers few such runs.
+            _ if heap.is_exhausted() => {
+                return Run { cost: LIMIT, answer: Err(Failure::Error(Heap::limits())) };
+            }
             _ if machine.is_spent() => Err(Failure::OverLimit),
             Ok(Value::Bool(truth)) => Ok(Answer::Bool(truth)),
             Ok(Value::String(text)) => Ok(Answer::String(text.to_owned())),

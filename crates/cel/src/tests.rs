@@ -129,11 +129,20 @@ fn the_field_that_needs_a_bound_is_found() {
 fn endless_work_is_stopped() {
     let loops = format!("{}true{}", "self.rows.all(row, ".repeat(30), ")".repeat(30));
     let doubling = |step: &str| format!("[dyn(self.name)]{} == []", step.repeat(60));
-    for source in [loops, doubling(".map(x, x + x)"), doubling(".map(x, dyn([x, x]))")] {
-        assert_eq!(answer(&source), Err(Failure::OverLimit));
+    assert_eq!(answer(&loops), Err(Failure::OverLimit));
+    for step in [".map(x, x + x)", ".map(x, dyn([x, x]))"] {
+        let Run { cost, answer } = run(&compile(&doubling(step)).unwrap());
+        assert!(cost == 1_000_000 && answer.unwrap_err().to_string().contains("limit of 256 MiB"));
     }
     assert!(refusal(&doubling(".map(x, {x: x})")).contains("too large"));
     assert!(refusal(&format!("self.?name{}", ".optMap(x, x)".repeat(40))).contains("depth"));
+}
+
+#[test]
+fn the_heap_holds_nearly_all_that_its_limit_says() {
+    let (heap, mebibyte) = (crate::value::Heap::default(), vec![0; 1 << 20]);
+    let kept = std::iter::from_fn(|| heap.bytes(&mebibyte).ok()).count();
+    assert!((240..=256).contains(&kept), "{kept}");
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::cost::{NEW_LIST, NEW_MAP};
 use crate::value::{Heap, Key, NO_OVERLOAD, Outcome, Value, equal};
 
 /// The most that one run may cost.
-const LIMIT: u64 = 1_000_000;
+pub const LIMIT: u64 = 1_000_000;
 
 pub struct Machine<'a> {
     heap: &'a Heap,

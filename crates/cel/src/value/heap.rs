@@ -32,13 +32,21 @@ pub struct Bulk {
 }
 
 impl Heap {
+    /// What to say of a run that has exhausted its heap.
+    pub fn limits() -> String {
+        let (mebibytes, Bulk { height, parts }) = (MOST_BYTES >> 20, MOST);
+        format!("its values exceed the limit of {mebibytes} MiB, {parts} parts or {height} levels")
+    }
+
     pub fn is_exhausted(&self) -> bool {
         self.is_exhausted.get()
     }
 
     /// To be called before something large is made.
     pub fn make_room(&self, bytes: usize) -> Outcome<'static, ()> {
-        self.allow(self.arena.allocated_bytes().saturating_add(bytes) <= MOST_BYTES)
+        // The arena grows by doubling, so up to half of it is still free.
+        let used = self.arena.allocated_bytes() - self.arena.chunk_capacity();
+        self.allow(used.saturating_add(bytes) <= MOST_BYTES)
     }
 
     fn allow(&self, is_within_limits: bool) -> Outcome<'static, ()> {
