@@ -8,8 +8,7 @@ use std::sync::{Arc, LazyLock};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
-/// Puts SIGINT and SIGTERM off until it is dropped. There is one at a time, and none in a server,
-/// which has handlers of its own.
+/// Puts SIGINT and SIGTERM off until it is dropped. There is one at a time.
 pub struct Deferral(&'static Signals);
 
 #[derive(Default)]
@@ -31,6 +30,11 @@ static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
     let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
     signals
 });
+
+/// For a server whose own handlers are in place: no signal ends the process from now on.
+pub fn leave_to_server() {
+    SIGNALS.end_at_once.store(false, SeqCst);
+}
 
 impl Deferral {
     pub fn start() -> Self {

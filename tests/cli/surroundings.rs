@@ -1,6 +1,7 @@
 //! Closed pipes, full disks, loops of links and Ctrl-C: each ends cleanly and leaves no draft.
 #![cfg(unix)]
 
+use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::symlink;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
@@ -54,9 +55,21 @@ fn a_write_that_finds_no_room_changes_nothing() {
 #[test]
 fn a_server_without_room_leaves_no_folder_that_git_would_see() {
     let project = api(BED);
-    Run::of(&mut after("trap '' XFSZ; ulimit -f 0", &project, "serve").into())
-        .says(2, &["too large"]);
+    Run::of(&mut after("ulimit -f 0", &project, "serve").into()).says(2, &["too large"]);
     assert!(!project.has(".typekube"));
+}
+
+#[test]
+fn a_kubeconfig_goes_into_a_pipe_and_does_not_replace_it() {
+    let project = api(BED);
+    symlink("/dev/stdout", project.path("pipe")).unwrap();
+    let mut server = project.process();
+    server.args(["serve", "--memory", "--kubeconfig-out", "pipe"]);
+    let mut server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let lines = BufReader::new(server.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let said: String = lines.take_while(|line| !line.starts_with("ready: ")).collect();
+    server.kill().and_then(|()| server.wait()).unwrap();
+    assert!(said.contains("client-key-data") && project.path("pipe").is_symlink(), "{said}");
 }
 
 #[test]
@@ -86,20 +99,16 @@ fn a_closed_pipe_is_no_error() {
     }
 }
 
-#[test]
-fn ctrl_c_leaves_all_files_or_none() {
-    const KINDS: usize = 300;
-    let project =
-        api(&String::from_iter((0..KINDS).map(|n| format!("type Bed{n} struct {{ META }}\n"))));
-    let before = files(&project).len();
-    let mut run = after("", &project, "crd --out out").spawn().unwrap();
-    // The signal comes as soon as the first draft is begun, if the run is still going by then.
+/// Sends SIGINT as soon as a path appears, if the run is still going by then.
+fn interrupt(project: &Project, arguments: &str, path: &str) {
+    let mut run = after("", project, arguments);
+    let mut run = run.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     let script = format!("read go && kill -INT {}", run.id());
     let mut signal =
         Command::new("/bin/sh").args(["-c", &script]).stdin(Stdio::piped()).spawn().unwrap();
     while run.try_wait().unwrap().is_none() {
-        if project.has("out") {
-            std::io::Write::write_all(signal.stdin.as_mut().unwrap(), b"\n").unwrap();
+        if project.has(path) {
+            signal.stdin.as_mut().unwrap().write_all(b"\n").unwrap();
             break;
         }
         std::thread::yield_now();
@@ -107,7 +116,25 @@ fn ctrl_c_leaves_all_files_or_none() {
     signal.wait().unwrap();
     let status = run.wait().unwrap();
     assert!(status.success() || status.signal() == Some(signal_hook::consts::SIGINT), "{status}");
+}
+
+#[test]
+fn ctrl_c_leaves_all_files_or_none() {
+    const KINDS: usize = 300;
+    let project =
+        api(&String::from_iter((0..KINDS).map(|n| format!("type Bed{n} struct {{ META }}\n"))));
+    let before = files(&project).len();
+    interrupt(&project, "crd --out out", "out");
     let files = files(&project);
     assert!(!files.iter().any(|name| name.starts_with(".typekube")), "{files:?}");
     assert!([before, before + KINDS].contains(&files.len()), "{files:?}");
+}
+
+#[test]
+fn ctrl_c_while_a_server_starts_leaves_a_whole_data_folder() {
+    let project = api(BED);
+    interrupt(&project, "serve", ".typekube/data/lock");
+    let files = files(&project);
+    assert!(project.has(".typekube/data/objects.redb"), "{files:?}");
+    assert!(!files.iter().any(|name| name.starts_with(".tmp")), "{files:?}");
 }

@@ -15,6 +15,7 @@ use typekube_syntax::{Diagnostic, Severity};
 use super::api::{self, Served};
 use super::manifest::is_manifest;
 use crate::cli::Outcome;
+use crate::interruption::{self, Deferral};
 use crate::report::Report;
 use crate::watch::Changes;
 
@@ -78,12 +79,16 @@ impl Args {
         };
         if data_dir.into_iter().chain([&*self.kubeconfig_out]).any(|path| path.starts_with(FOLDER))
         {
-            let folder = Path::new(FOLDER);
+            let (folder, _deferral) = (Path::new(FOLDER), Deferral::start());
             make_private_folder(folder).map_err(|cause| Diagnostic::io("make", folder, &cause))?;
         }
         let changes = self.watch.then(|| Changes::begin(&self.crds, is_manifest)).transpose()?;
         let (foundation, served) = thread::scope(|scope| {
-            let laying = scope.spawn(|| Foundation::lay(self.listen, storage));
+            let laying = scope.spawn(|| {
+                // Only a folder has drafts, and the wait for etcd can be long.
+                let _deferral = data_dir.map(|_| Deferral::start());
+                Foundation::lay(self.listen, storage)
+            });
             let served = self.api.load_served(report);
             (laying.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), served)
         });
@@ -108,8 +113,9 @@ impl Args {
             .map_err(|cause| Diagnostic::io("write", path, &cause))?;
         let path = std::path::absolute(path).unwrap_or_else(|_| path.clone());
         report.flush();
-        // A server whose output no one reads is still of use.
         let announce = |server: &typekube_server::Server| {
+            interruption::leave_to_server();
+            // A server whose output no one reads is still of use.
             let _ = writeln!(io::stdout(), "ready: {}", server.url());
             let _ = writeln!(
                 io::stderr(),
@@ -157,6 +163,11 @@ fn refuse_own_kubeconfig(path: &Path) -> Result<(), Diagnostic> {
 
 /// A temporary file has mode 0600 from the start, and a reader never sees it half written.
 fn write_private(path: &Path, text: &str) -> io::Result<()> {
+    // A device or a pipe, such as `/dev/null`, must not be replaced.
+    if path.metadata().is_ok_and(|found| !found.is_file()) {
+        return std::fs::write(path, text);
+    }
+    let _deferral = Deferral::start();
     let folder =
         path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
     std::fs::create_dir_all(folder)?;
