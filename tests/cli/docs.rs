@@ -201,3 +201,21 @@ const (
         &["  * `Clay` heavy\n  * `Loam`\n  * `Sand` drains.\n", "spec:\n  name: example\n"],
     );
 }
+
+#[test]
+fn types_that_double_are_linked_past_twenty_thousand_fields() {
+    let fork = |level: usize| {
+        format!(
+            "type Fork{level} struct {{ A Fork{0} `json:\"a\"`; B Fork{0} `json:\"b\"` }}\n",
+            level + 1
+        )
+    };
+    let forks = String::from_iter((0..15).map(fork));
+    let tree = "// +genclient\ntype Tree struct { META; Spec Fork0 `json:\"spec\"` }";
+    let project = api(&format!("{tree}\n{forks}type Fork15 string"));
+    project.ok("docs --format html");
+    let page = project.read(&format!("{TREES}.html"));
+    let fields = page.matches("<div class=\"field\"").count();
+    assert!((20_000..20_020).contains(&fields), "{fields}");
+    assert!(page.contains(">Fork1</a>.</p>"));
+}

@@ -131,3 +131,24 @@ fn patches_cannot_make_an_object_larger_than_a_body() {
     let annotate = json!([{ "op": "add", "path": "/metadata/annotations", "value": note }]);
     server.client.expect(413, &patch, &annotate.to_string());
 }
+
+#[test]
+fn conflicts_past_a_mebibyte_of_paths_are_only_counted() {
+    let project = garden();
+    let any = "soil: {type: object, x-kubernetes-preserve-unknown-fields: true}";
+    project.write("beds.yaml", &CRD.replace("soil: {type: string}", any));
+    let server = Running::start(&project, "--crd beds.yaml --memory");
+    let apply = |code, manager: &str| {
+        let layers = Value::from_iter((0..20).map(|layer| (layer.to_string(), manager)));
+        let mut bed: Value = serde_json::from_str(&bed(json!({ "name": "a" }), "")).unwrap();
+        bed["soil"] = json!({ "x".repeat(128 << 10): layers });
+        let request = format!(
+            "PATCH {BEDS}/a?fieldManager={manager}\nContent-Type: application/apply-patch+yaml"
+        );
+        server.client.expect(code, &request, &bed.to_string())
+    };
+    apply(201, "ann");
+    let refusal = apply(409, "bob");
+    assert!(refusal["message"].as_str().unwrap().starts_with("Apply failed with 20 conflicts"));
+    assert_eq!(refusal["details"]["causes"].as_array().unwrap().len(), 8);
+}

@@ -8,12 +8,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use futures_util::FutureExt;
+use futures_util::{FutureExt, TryFutureExt};
 use hyper::body::Incoming;
 use hyper::server::conn::{http1, http2};
 use hyper::service::service_fn;
 use hyper::{Method, Request};
-use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
+use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{sleep, timeout};
 use typekube_object::Status;
@@ -21,6 +21,7 @@ use typekube_object::Status;
 use super::State;
 use super::reply::{self, Reply};
 use super::tls::{HTTP_2, Tls};
+use super::unread::{Pieces, Streams};
 use crate::access::Certificate;
 use crate::operation::Visit;
 
@@ -50,12 +51,13 @@ async fn serve(stream: TcpStream, tls: Tls, state: Arc<State>) {
     let Ok(Ok((stream, certificate))) = timeout(PATIENCE, tls.accept(stream)).await else { return };
 
     let has_asked = AtomicBool::new(false);
-    let service = service_fn(|request| {
+    let answer = |request| {
         has_asked.store(true, Ordering::Relaxed);
         respond(Arc::clone(&state), certificate.clone(), request).map(Ok::<_, Infallible>)
-    });
+    };
     if stream.get_ref().1.alpn_protocol() == Some(HTTP_2) {
-        let connection = http2::Builder::new(TokioExecutor::new())
+        let service = service_fn(|request| answer(request).map_ok(|reply| reply.map(Pieces::of)));
+        let connection = http2::Builder::new(Streams)
             .timer(TokioTimer::new())
             .keep_alive_interval(PATIENCE)
             .max_concurrent_streams(STREAMS)
@@ -66,7 +68,7 @@ async fn serve(stream: TcpStream, tls: Tls, state: Arc<State>) {
         let connection = http1::Builder::new()
             .timer(TokioTimer::new())
             .header_read_timeout(PATIENCE)
-            .serve_connection(TokioIo::new(stream), service);
+            .serve_connection(TokioIo::new(stream), service_fn(answer));
         drive(connection, http1::Connection::graceful_shutdown, &has_asked, &state).await;
     }
 }

@@ -9,6 +9,7 @@ pub mod query;
 pub mod reply;
 pub mod router;
 mod tls;
+mod unread;
 
 use std::net::SocketAddr;
 use std::sync::Arc;

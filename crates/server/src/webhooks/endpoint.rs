@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bytes::Bytes;
-use http_body_util::{BodyExt, Full, Limited};
+use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
+use hyper::body::Incoming;
 use hyper::header::{ACCEPT, CONTENT_TYPE, USER_AGENT};
 use hyper::{Request, Response};
 use hyper_util::client::legacy::Client;
@@ -57,8 +58,7 @@ impl Endpoint {
                 .header(USER_AGENT, "kube-apiserver-admission")
                 .body(serde_json::to_vec(review)?.into())?;
             let (head, body) = client.request(request).await?.into_parts();
-            let body = Limited::new(body, LARGEST_REPLY).collect().await?.to_bytes();
-            Ok::<_, Failure>(Response::from_parts(head, body))
+            Ok::<_, Failure>(Response::from_parts(head, read(body).await?))
         };
         let outcome = tokio::time::timeout(Duration::from_secs(seconds), exchange).await;
         let reply = outcome.unwrap_or_else(|_| Err("context deadline exceeded".into())).map_err(
@@ -93,6 +93,15 @@ impl Endpoint {
         let rest = self.config.url.split_once("://").map_or("", |(_, rest)| rest);
         let (host, path) = rest.split_once('/').unwrap_or((rest, ""));
         (host.to_owned(), path)
+    }
+}
+
+async fn read(reply: Incoming) -> Result<Bytes, Failure> {
+    match Limited::new(reply, LARGEST_REPLY).collect().await {
+        Err(cause) if cause.is::<LengthLimitError>() => {
+            Err(format!("the reply is over the limit of {} MiB", LARGEST_REPLY >> 20).into())
+        }
+        whole => Ok(whole?.to_bytes()),
     }
 }
 

@@ -138,6 +138,10 @@ impl Failure {
         self.message.ends_with("request is too large") || self.message.contains("larger than max")
     }
 
+    pub fn is_full(&self) -> bool {
+        self.message.ends_with("database space exceeded")
+    }
+
     pub fn is_compacted(&self) -> bool {
         self.message.ends_with("has been compacted")
     }

@@ -33,6 +33,9 @@ const PATIENCE: Duration = Duration::from_secs(8);
 /// Between attempts.
 const PAUSE: Duration = Duration::from_millis(50);
 
+const MAKE_ROOM: &str = "compact and defragment etcd or raise its --quota-backend-bytes, and then \
+                         run `etcdctl alarm disarm`";
+
 struct Etcd {
     shared: Arc<Shared>,
     /// The follower ends when this is dropped.
@@ -132,7 +135,11 @@ impl Shared {
                     }
                 }
                 Err(failure) if failure.is_too_large() => {
-                    return Err(Refusal::TooLarge(failure.message));
+                    let limit = "etcd's limit is --max-request-bytes, 1.5 MiB by default";
+                    return Err(Refusal::TooLarge(format!("{failure}; {limit}")));
+                }
+                Err(failure) if failure.is_full() => {
+                    return Err(Refusal::Failed(format!("{failure}; {MAKE_ROOM}")));
                 }
                 Err(failure) if failure.is_lasting() => {
                     return Err(Refusal::Failed(failure.message));

@@ -14,7 +14,7 @@ use super::follower::{self, Follower};
 use super::layout::{CREDENTIALS, FORMAT, OWN_FORMAT, ROOT};
 use super::load::{self, Snapshot};
 use super::member::{Failure, Member};
-use super::{Etcd, PATIENCE, PAUSE, Shared};
+use super::{Etcd, MAKE_ROOM, PATIENCE, PAUSE, Shared};
 use crate::Error;
 use crate::credentials::{Credentials, Identity, cryptography};
 use crate::http::connector::{Connector, Trust};
@@ -78,6 +78,10 @@ async fn join(
         for (index, url) in cluster.urls.iter().enumerate() {
             match greet(&Member::new(url, connector), &proposal).await {
                 Ok(found) => return found.map(|(credentials, all)| (index, credentials, all)),
+                // The alarm is the whole cluster's.
+                Err(failure) if failure.is_full() => {
+                    return Err(Error::failed("use", "etcd", failure).help(MAKE_ROOM));
+                }
                 Err(failure) => failures.push(format!("{url}: {failure}")),
             }
         }
