@@ -29,9 +29,9 @@ impl BuildList {
         self.replaces.extend(exact.into_iter().chain(general));
     }
 
-    /// Each module's path and origin.
-    pub fn modules(&self) -> impl Iterator<Item = (&str, Origin)> {
-        self.versions.values().map(|module| (module.path.as_str(), self.origin(module)))
+    /// The required modules.
+    pub fn modules(&self) -> impl Iterator<Item = &Version> {
+        self.versions.values()
     }
 
     /// Adds what the required modules require in turn: minimal version selection over the go.mod
@@ -62,7 +62,8 @@ impl BuildList {
         }
     }
 
-    fn origin(&self, module: &Version) -> Origin {
+    /// Where a module's source is, once it is replaced.
+    pub fn origin(&self, module: &Version) -> Origin {
         self.replacement(module).cloned().unwrap_or_else(|| Origin::Download(module.clone()))
     }
 

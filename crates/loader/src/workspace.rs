@@ -132,7 +132,7 @@ impl Workspace {
         let main = self.main.iter().map(|tree| tree.import_path.as_str());
         !has_host
             && !main
-                .chain(self.listed.modules().map(|(path, _)| path))
+                .chain(self.listed.modules().map(|module| module.path.as_str()))
                 .any(|module| contains(module, import_path))
     }
 
@@ -186,14 +186,15 @@ impl Workspace {
             return candidates;
         }
         let is_listed =
-            !candidates.is_empty() || self.listed.modules().any(|(path, _)| wanted(path));
+            !candidates.is_empty() || self.listed.modules().any(|module| wanted(&module.path));
         let list = match self.go_minor >= 17 && is_listed {
             true => &self.listed,
             false => self.complete.get_or_init(|| self.listed.completed(cache)),
         };
         let is_main = |path: &str| self.main.iter().any(|tree| tree.import_path == path);
-        for (path, origin) in list.modules().filter(|(path, _)| wanted(path) && !is_main(path)) {
-            candidates.push(match origin {
+        for required in list.modules().filter(|it| wanted(&it.path) && !is_main(&it.path)) {
+            let path = required.path.as_str();
+            candidates.push(match list.origin(required) {
                 Origin::Folder(dir) => Candidate::Present(Tree::new(path, dir)),
                 Origin::Download(module) => match cache.find(&module) {
                     Some(dir) => Candidate::Present(Tree::new(path, dir)),

@@ -30,6 +30,16 @@ impl CommentGroup {
         })
     }
 
+    /// The group less its first lines, as far as they are `//` comments without this byte.
+    pub fn from_first(self, byte: u8, source: &Source) -> Self {
+        let text = source.slice(self.span).as_bytes();
+        // A star may open a block, inside which a line is no comment's start.
+        let start = memchr::memchr2(byte, b'*', text)
+            .map_or(text.len(), |found| memchr::memrchr(b'\n', &text[..found]).unwrap_or_default());
+        let rest = text[start..].trim_ascii_start();
+        Self { span: Span::new(self.span.end() - rest.len(), self.span.end()) }
+    }
+
     /// The lines of [`Self::text`] as slices of the source, so a stray carriage return is still in.
     pub fn lines(self, source: &Source) -> Lines<'_> {
         let mut lines = Lines::new();
@@ -94,5 +104,22 @@ fn is_directive(body: &str) -> bool {
         "" => false,
         "line" | "extern" | "export" if after_word.starts_with(' ') => true,
         _ => after_word.strip_prefix(':').is_some_and(|rest| rest.starts_with(is_word)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_are_passed_over_only_up_to_a_block() {
+        let from_plus = |text: &str| {
+            let source = Source::new("a.go", text).unwrap();
+            let group = CommentGroup { span: Span::new(0, text.len()) };
+            source.slice(group.from_first(b'+', &source).span).to_owned()
+        };
+        assert_eq!(from_plus("// a\r\n\t// +b\n// c"), "// +b\n// c");
+        assert_eq!(from_plus("// a\n/* b\n// +c */"), "/* b\n// +c */");
+        assert_eq!(from_plus("// a\n// b"), "");
     }
 }

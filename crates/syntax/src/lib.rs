@@ -14,6 +14,7 @@ mod tag;
 
 pub use comment::{Comment, CommentGroup, Lines};
 pub use diagnostic::{Diagnostic, Severity};
+pub use lexer::byte_set;
 pub use parser::{MAX_NESTING, parse};
 pub use source::{Location, MAX_FILE_SIZE, Position, Source, Span};
 pub use tag::Tag;

@@ -178,7 +178,7 @@ impl fmt::Debug for Source {
 struct Index {
     line_starts: Vec<u32>,
     /// How many characters come before each [`Index::BLOCK`] of bytes.
-    characters: Vec<u32>,
+    characters: OnceLock<Vec<u32>>,
 }
 
 impl Index {
@@ -186,14 +186,7 @@ impl Index {
 
     fn of(text: &str) -> Self {
         let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1);
-        let totals = text.as_bytes().chunks(Self::BLOCK).scan(0, |total, block| {
-            *total += count_characters(block) as u32;
-            Some(*total)
-        });
-        Self {
-            line_starts: once(0).chain(breaks).collect(),
-            characters: once(0).chain(totals).collect(),
-        }
+        Self { line_starts: once(0).chain(breaks).collect(), characters: OnceLock::new() }
     }
 
     /// The number of the line that holds an offset, and where that line starts.
@@ -203,9 +196,15 @@ impl Index {
     }
 
     fn characters_before(&self, text: &str, offset: usize) -> usize {
+        let characters = self.characters.get_or_init(|| {
+            let totals = text.as_bytes().chunks(Self::BLOCK).scan(0, |total, block| {
+                *total += count_characters(block) as u32;
+                Some(*total)
+            });
+            once(0).chain(totals).collect()
+        });
         let block = offset / Self::BLOCK;
-        self.characters[block] as usize
-            + count_characters(&text.as_bytes()[block * Self::BLOCK..offset])
+        characters[block] as usize + count_characters(&text.as_bytes()[block * Self::BLOCK..offset])
     }
 }
 

@@ -132,6 +132,10 @@ impl Writer<'_> {
 
 fn style(text: &str) -> Style {
     let bytes = text.as_bytes();
+    // Most keys and values are one word.
+    if bytes.iter().all(u8::is_ascii_alphanumeric) {
+        return if implicit::is_string(text) { Style::Plain } else { Style::DoubleQuoted };
+    }
     // These scans have no early exit, so that they are vectorised.
     let unusual =
         bytes.iter().fold(false, |found, byte| found | !matches!(byte, b'\n' | b' '..=b'~'));

@@ -66,13 +66,13 @@ impl Writer<'_> {
         out.branches("oneOf", &schema.one_of);
         out.text("pattern", &schema.pattern);
         out.properties(schema);
-        out.list("required", &schema.required);
+        out.names("required", &schema.required);
         out.text("title", &schema.title);
         out.text("type", schema.ty.map_or("", |ty| ty.name()));
         out.flag("uniqueItems", schema.unique_items);
         out.flag("x-kubernetes-embedded-resource", schema.embedded_resource);
         out.flag("x-kubernetes-int-or-string", schema.int_or_string);
-        out.list("x-kubernetes-list-map-keys", &schema.list_map_keys);
+        out.names("x-kubernetes-list-map-keys", &schema.list_map_keys);
         out.value("x-kubernetes-list-type", schema.list_type);
         out.value("x-kubernetes-map-type", schema.map_type);
         out.flag("x-kubernetes-preserve-unknown-fields", schema.preserve_unknown_fields);
@@ -116,6 +116,10 @@ impl Keywords<'_, '_> {
         self.value(name, Some(items).filter(|items| !items.is_empty()));
     }
 
+    fn names(&mut self, name: &str, names: &[String]) {
+        self.sequence(name, names, |writer, name, indent| writer.string(name, Some(indent)));
+    }
+
     fn child(&mut self, name: &str, child: Option<&Arc<Schema>>) {
         if let Some(child) = child {
             self.key(name);
@@ -124,13 +128,19 @@ impl Keywords<'_, '_> {
     }
 
     fn branches(&mut self, name: &str, branches: &[Schema]) {
-        if !branches.is_empty() {
+        self.sequence(name, branches, |writer, branch, indent| {
+            writer.keywords(branch, indent, true)
+        });
+    }
+
+    fn sequence<T>(&mut self, name: &str, items: &[T], write: impl Fn(&mut Writer, &T, usize)) {
+        if !items.is_empty() {
             self.key(name);
         }
-        for branch in branches {
+        for item in items {
             self.writer.new_line(self.indent);
             self.writer.out.push_str("- ");
-            self.writer.keywords(branch, self.indent + INDENT, true);
+            write(self.writer, item, self.indent + INDENT);
         }
     }
 

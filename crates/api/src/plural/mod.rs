@@ -5,6 +5,7 @@ mod client;
 mod tables;
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use tables::{ACRONYMS, ENDINGS, FALSE_PLURALS, NOUNS, SECOND_PLURALS, WHOLE_NOUNS};
 
@@ -54,7 +55,9 @@ fn inflect(kind: &str, inflections: &Inflections) -> String {
 }
 
 fn nouns() -> impl Iterator<Item = (&'static str, &'static str)> {
-    pairs(NOUNS).chain(pairs(WHOLE_NOUNS))
+    static ALL: LazyLock<Vec<(&str, &str)>> =
+        LazyLock::new(|| pairs(NOUNS).chain(pairs(WHOLE_NOUNS)).collect());
+    ALL.iter().copied()
 }
 
 fn pairs(table: &str) -> impl DoubleEndedIterator<Item = (&str, &str)> {
@@ -63,9 +66,8 @@ fn pairs(table: &str) -> impl DoubleEndedIterator<Item = (&str, &str)> {
 
 /// The last word of an identifier; in capitals if it is a known acronym.
 fn last_word(name: &str) -> Option<String> {
-    let is_acronym = |word: &str| {
-        ACRONYMS.split_ascii_whitespace().any(|acronym| acronym.eq_ignore_ascii_case(word))
-    };
+    static ALL: LazyLock<Vec<&str>> = LazyLock::new(|| ACRONYMS.split_ascii_whitespace().collect());
+    let is_acronym = |word: &str| ALL.iter().any(|acronym| acronym.eq_ignore_ascii_case(word));
     if is_acronym(name) {
         return Some(name.to_uppercase());
     }

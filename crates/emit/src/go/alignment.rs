@@ -36,13 +36,16 @@ fn column_length(entries: &[Entry]) -> usize {
         let fits = entry.value_length? + entry.key.len() + ": ".len() <= LONGEST_ENTRY;
         fits.then_some(entry.key.len())
     };
-    let mut sum_of_logs = 0.0;
+    // Logarithms are slow, so the sum catches up only at a long key.
+    let (mut sum_of_logs, mut summed) = (0.0, 0);
     for (index, pair) in entries.windows(2).enumerate() {
         let (Some(previous), Some(size)) = (key_size(&pair[0]), key_size(&pair[1])) else {
             return index + 1;
         };
-        sum_of_logs += libm::log(previous as f64);
         if previous > SHORT_KEY || size > SHORT_KEY {
+            for entry in &entries[std::mem::replace(&mut summed, index + 1)..=index] {
+                sum_of_logs += libm::log(entry.key.len() as f64);
+            }
             let ratio = size as f64 / exp(sum_of_logs / (index + 1) as f64);
             if OUTLIER_RATIO * ratio <= 1.0 || OUTLIER_RATIO <= ratio {
                 return index + 1;

@@ -16,8 +16,8 @@ pub fn description(
 ) -> String {
     let Some(doc) = doc.filter(|_| max_length != Some(0)) else { return String::new() };
     let source = &scope.syntax.source;
-    let has_block = source.slice(doc.span).contains("/*")
-        && doc.comments(source).any(|comment| comment.text.starts_with("/*"));
+    let has_block =
+        doc.from_first(b'*', source).comments(source).any(|it| it.text.starts_with("/*"));
     let is_marker = |line: &str| {
         let line = line.trim_start();
         line.starts_with('+')
@@ -33,16 +33,18 @@ pub fn description(
     if lines.last() == Some(&"") {
         lines.pop();
     }
-    let (mut kept, mut is_fenced) = (Vec::with_capacity(lines.len()), false);
+    let mut text = String::with_capacity(lines.iter().map(|line| line.len() + 1).sum());
+    let mut is_fenced = false;
     for line in lines.iter().map(|line| if has_block { line.trim() } else { line }) {
         is_fenced ^= line.starts_with("```") || line.starts_with("~~~");
         if !is_fenced && line.starts_with("---") {
             break;
         } else if is_fenced || !line.starts_with("TODO") {
-            kept.push(line);
+            text.push_str(line);
+            text.push('\n');
         }
     }
-    let text = kept.join("\n");
+    text.pop();
     match max_length {
         Some(limit) if text.len() > limit => shortened(&text, limit),
         _ => text,

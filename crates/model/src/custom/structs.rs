@@ -26,8 +26,7 @@ impl<'a> Deriver<'a, '_> {
         for field in fields.fields() {
             let (package, json) = (field.scope().package, field.json());
             let owner = declared.map_or("struct", |(decl, _)| decl.name());
-            let name = json.as_ref().map_or(field.name(), JsonTag::name);
-            self.path.push((name.to_owned(), format!("{owner}.{}", field.name())));
+            self.path.push((owner, field.clone()));
             let markers = self.markers(package, |family| field.markers(family));
             let is_ignored = self.options.ignore_unexported_fields
                 && !field.is_embedded()

@@ -12,7 +12,7 @@ use super::draft::{Draft, Target};
 use super::flatten::{Flat, Flattener};
 use super::{Options, RECURSIVE_TYPE, known};
 use crate::markers::{Family, MarkerId};
-use crate::{Basic, Named, Package, Type, TypeDecl};
+use crate::{Basic, Field, JsonTag, Named, Package, Type, TypeDecl};
 
 /// How many types may lie between a kind and a value, pointers and slices included.
 const MAX_DEPTH: usize = 100;
@@ -27,8 +27,10 @@ pub struct Deriver<'a, 'run> {
     done: FxHashMap<Named<'a>, Derived>,
     /// The types being derived, outermost first, each with the length of `path` at its start.
     open: IndexMap<Named<'a>, usize, FxBuildHasher>,
-    /// The kind, then each field down to the current one: its JSON name and `Type.Field`.
-    pub path: Vec<(String, String)>,
+    /// The kind being derived.
+    kind: Option<&'a str>,
+    /// Each field from the kind down to the current one, after the name of its struct.
+    pub path: Vec<(&'a str, Field<'a>)>,
     /// How often a marker has been switched on by a named feature gate.
     pub gate_uses: usize,
     depth: usize,
@@ -63,6 +65,7 @@ impl<'a, 'run> Deriver<'a, 'run> {
             packages,
             done: FxHashMap::default(),
             open: IndexMap::default(),
+            kind: None,
             path: Vec::new(),
             gate_uses: 0,
             depth: 0,
@@ -74,10 +77,10 @@ impl<'a, 'run> Deriver<'a, 'run> {
 
     /// The schema of a kind.
     pub fn root(&mut self, decl: TypeDecl<'a>) -> Flat {
-        self.path = vec![(decl.name().to_owned(), String::new())];
+        self.kind = Some(decl.name());
         let mut schema = Arc::new(self.declared(&decl.named()).finish());
         let flat = self.flatten(&mut schema, decl);
-        self.path.clear();
+        self.kind = None;
         flat
     }
 
@@ -99,12 +102,11 @@ impl<'a, 'run> Deriver<'a, 'run> {
 
     /// Records an error with the path from the kind, or a warning if it is about a root package.
     pub fn report(&mut self, package: &'a Package<'a>, diagnostic: Diagnostic) {
-        let path: Vec<&str> = self
-            .path
-            .iter()
-            .map(|(name, _)| name.as_str())
-            .filter(|name| !name.is_empty())
-            .collect();
+        let json_name =
+            |field: &Field| field.json().as_ref().map_or(field.name(), JsonTag::name).to_owned();
+        let fields = self.path.iter().map(|(_, field)| json_name(field));
+        let names = self.kind.map(str::to_owned).into_iter().chain(fields);
+        let path: Vec<String> = names.filter(|name| !name.is_empty()).collect();
         if diagnostic.severity > Severity::Warning && diagnostic.note.is_none() && !path.is_empty()
         {
             self.diagnostics.push(diagnostic.note(format!("reached by {}", path.join("."))));
@@ -288,9 +290,9 @@ impl<'a, 'run> Deriver<'a, 'run> {
     }
 
     fn cycle(&self, named: &Named<'a>, start: usize, site: &Site<'a>) -> Diagnostic {
-        let (name, fields) =
-            (named.to_string(), self.path[start..].iter().map(|(_, field)| field.as_str()));
-        let cycle: Vec<&str> = fields.chain([name.as_str()]).collect();
+        let name = named.to_string();
+        let fields = self.path[start..].iter().map(|(owner, it)| format!("{owner}.{}", it.name()));
+        let cycle: Vec<String> = fields.chain([name.clone()]).collect();
         Diagnostic::error(RECURSIVE_TYPE, format!("`{name}` contains itself, which no CRD can say: {}", cycle.join(" → ")))
             .at(site.location.clone())
             .help("mark a field of the cycle `+kubebuilder:validation:Schemaless` and `+kubebuilder:pruning:PreserveUnknownFields`")

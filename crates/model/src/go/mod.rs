@@ -32,10 +32,12 @@ pub use types::{Length, Type};
 
 /// What Kubernetes' generators write beside a package's types: three quarters of its bytes, with
 /// nothing that a schema depends on.
-const BULK: [&str; 5] = [
+const BULK: [&str; 7] = [
     "generated.pb.go",
     "generated.protomessage.pb.go",
     "types_swagger_doc_generated.go",
+    "zz_generated.conversion.go",
+    "zz_generated.defaults.go",
     "zz_generated.swagger_doc_generated.go",
     "zz_generated.swagger_doc.go",
 ];

@@ -95,7 +95,6 @@ impl<'a> Package<'a> {
         self.source
     }
 
-    /// The model that it is part of.
     /// The model that it is a part of.
     pub fn model(&self) -> &'a Model<'a> {
         self.model

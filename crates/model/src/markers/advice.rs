@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use rustc_hash::FxHashMap;
 use typekube_syntax::ast::DeclarationKind;
-use typekube_syntax::{CommentGroup, Diagnostic, Span};
+use typekube_syntax::{CommentGroup, Diagnostic};
 
 use super::attachment::{free_groups, marker_lines};
 use super::registry::{self, DEFINITIONS, Found, ITEMS_PREFIX, VALIDATION_PREFIX};
@@ -41,7 +41,7 @@ pub fn check<'a>(package: &'a Package<'a>, families: &[Family]) -> Vec<Diagnosti
     let mut diagnostics = Vec::new();
     let mut sites = sites_in_types(package);
     for scope in package.files() {
-        let key = |group: CommentGroup| (scope.syntax.name(), group.span);
+        let key = |group| address(scope, group);
         sites.extend(free_groups(scope).into_iter().map(|group| (key(group), Site::Package)));
         for declaration in &scope.syntax.declarations {
             if declaration.grouped || !matches!(declaration.kind, DeclarationKind::Types(_)) {
@@ -64,16 +64,21 @@ fn is_code(comment: &str) -> bool {
     comment.contains("`json:\"") || comment.contains("//type ")
 }
 
-fn sites_in_types<'a>(package: &'a Package<'a>) -> FxHashMap<(&'a str, Span), Site> {
+/// Tells a group from those of the package's other files too.
+fn address(scope: FileScope, group: CommentGroup) -> *const u8 {
+    scope.text(group.span).as_ptr()
+}
+
+fn sites_in_types<'a>(package: &'a Package<'a>) -> FxHashMap<*const u8, Site> {
     let mut sites = FxHashMap::default();
     for decl in package.types() {
-        let (file, above) = (decl.scope.syntax.name(), decl.above());
-        sites.extend(above.detached.map(|group| ((file, group.span), Site::AboveType)));
-        sites.extend(above.doc.map(|group| ((file, group.span), Site::Type)));
+        let (key, above) = (|group| address(decl.scope, group), decl.above());
+        sites.extend(above.detached.map(|group| (key(group), Site::AboveType)));
+        sites.extend(above.doc.map(|group| (key(group), Site::Type)));
         let mut pending = Vec::from_iter(decl.own_struct());
         while let Some(fields) = pending.pop() {
             for field in fields.fields() {
-                sites.extend(field.above().groups().map(|group| ((file, group.span), Site::Field)));
+                sites.extend(field.above().groups().map(|group| (key(group), Site::Field)));
                 pending.extend(field.own_struct().filter(|_| field.syntax.names.len() == 1));
             }
         }

@@ -107,8 +107,9 @@ pub fn marker_lines<'a>(
     scope: FileScope<'a>,
     group: CommentGroup,
 ) -> impl Iterator<Item = &'a str> {
-    let bodies =
-        group.comments(&scope.syntax.source).filter_map(|comment| comment.text.strip_prefix("//"));
+    let source = &scope.syntax.source;
+    let comments = group.from_first(b'+', source).comments(source);
+    let bodies = comments.filter_map(|comment| comment.text.strip_prefix("//"));
     bodies.map(str::trim_start).filter(|body| body.starts_with('+')).map(str::trim_end)
 }
 

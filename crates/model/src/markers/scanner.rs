@@ -70,5 +70,6 @@ impl<'a> Scanner<'a> {
 
 /// The value of a number. Go lets `_` part the digits of a float, but not those of an int.
 pub fn float(number: &str) -> Option<f64> {
-    number.replace('_', "").parse().ok().filter(|value: &f64| value.is_finite())
+    let value = if number.contains('_') { number.replace('_', "").parse() } else { number.parse() };
+    value.ok().filter(|value: &f64| value.is_finite())
 }

@@ -244,7 +244,8 @@ impl<'a> Lexer<'a> {
     }
 }
 
-const fn byte_set(members: &[u8]) -> [bool; 256] {
+/// A table that says of each byte whether it is one of these.
+pub const fn byte_set(members: &[u8]) -> [bool; 256] {
     let mut set = [false; 256];
     let mut index = 0;
     while index < members.len() {

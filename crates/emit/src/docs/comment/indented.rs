@@ -6,7 +6,7 @@ use super::markdown;
 
 /// The comment with its indented code in fences, and its indented lists at the margin.
 pub fn fence_indented(text: &str) -> Cow<'_, str> {
-    if !text.contains("\n ") && !text.contains("\n\t") {
+    if !memchr::memchr_iter(b'\n', text.as_bytes()).any(|at| is_indented(&text[at + 1..])) {
         return text.into();
     }
     let lines: Vec<&str> = text.lines().collect();

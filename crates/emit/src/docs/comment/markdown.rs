@@ -1,6 +1,10 @@
 //! Writing Markdown in which nothing but our own marks has a meaning.
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag, TagEnd};
+use typekube_syntax::byte_set;
+
+/// The bytes that may mean something in the middle of a line.
+const IS_MARKUP: [bool; 256] = byte_set(b"<&\n\r\\`*_[]|~{$");
 
 /// Appends a comment's events, without a final newline.
 pub fn write(out: &mut String, events: &[Event]) {
@@ -82,7 +86,8 @@ pub fn push_text(out: &mut String, text: &str, starts_line: bool) {
     let (mut is_first, mut at) = (starts_line, 0);
     while let Some(letter) = text[at..].chars().next() {
         // Most of a comment needs no escape, and is copied in runs.
-        let plain = text[at..].bytes().take_while(|byte| !is_first && !is_markup(*byte)).count();
+        let rest = if is_first { &[] } else { &text.as_bytes()[at..] };
+        let plain = rest.iter().position(|&byte| IS_MARKUP[byte as usize]).unwrap_or(rest.len());
         if plain > 0 {
             out.push_str(&text[at..at + plain]);
             at += plain;
@@ -109,32 +114,16 @@ pub fn push_text(out: &mut String, text: &str, starts_line: bool) {
     }
 }
 
-/// Whether it may mean something in the middle of a line.
-fn is_markup(byte: u8) -> bool {
-    matches!(
-        byte,
-        b'<' | b'&'
-            | b'\n'
-            | b'\r'
-            | b'\\'
-            | b'`'
-            | b'*'
-            | b'_'
-            | b'['
-            | b']'
-            | b'|'
-            | b'~'
-            | b'{'
-            | b'$'
-    )
-}
-
 /// A code span.
 pub fn code(text: &str) -> String {
     let fence = "`".repeat(longest_backticks(text) + 1);
     let is_padded = text.is_empty() || text.starts_with(['`', ' ']) || text.ends_with(['`', ' ']);
     let space = if is_padded { " " } else { "" };
-    [&fence, space, &text.replace(['\n', '\r'], " "), space, &fence].concat()
+    let span = [&fence, space, text, space, &fence].concat();
+    match memchr::memchr2(b'\n', b'\r', text.as_bytes()) {
+        Some(_) => span.replace(['\n', '\r'], " "),
+        None => span,
+    }
 }
 
 /// Code in a table. Readers of Markdown disagree on pipes in a span, so those go in an element.
