@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::Value;
+use typekube_model::did_you_mean;
 use typekube_model::markers::Family;
 use typekube_model::markers::arguments::{Argument, Arguments, Kind, optional, required};
-use typekube_model::suggest;
 use typekube_syntax::Diagnostic;
 
 use super::destination::Destination;
@@ -239,9 +239,7 @@ fn unknown(name: &str, stem: &str) -> Diagnostic {
             .help("run controller-gen itself for that one, and leave it out here");
     }
     let names = || DEFINITIONS.iter().map(|definition| definition.name);
-    let help = match suggest(name, names()).or_else(|| suggest(stem, names())) {
-        Some(nearest) => format!("did you mean `{nearest}`?"),
-        None => "`-h` lists the options".to_owned(),
-    };
+    let help = did_you_mean(name, names()).or_else(|| did_you_mean(stem, names()));
+    let help = help.unwrap_or_else(|| "`-h` lists the options".to_owned());
     Diagnostic::usage(format!("no option is called `{name}`")).help(help)
 }

@@ -5,7 +5,7 @@ use typekube_syntax::ast::{File, Import};
 use typekube_syntax::{CommentGroup, Diagnostic, Location, Span};
 
 use super::Package;
-use crate::suggest;
+use crate::did_you_mean;
 
 /// One file of a package.
 #[derive(Clone, Copy)]
@@ -82,12 +82,9 @@ impl<'a> FileScope<'a> {
             .unwrap_or(self.package);
         let message =
             format!("package {} declares no {what} `{}`", package.path(), self.text(name));
-        let help = match suggest(self.text(name), known(package)) {
-            Some(nearest) => format!("did you mean `{nearest}`?"),
-            None => {
-                "check the name, the module's version and the build constraints of its file".into()
-            }
-        };
+        let help = did_you_mean(self.text(name), known(package)).unwrap_or_else(|| {
+            "check the name, the module's version and the build constraints of its file".into()
+        });
         Diagnostic::error("unresolved", message).at(self.locate(name)).help(help)
     }
 

@@ -8,7 +8,6 @@ mod advice;
 pub mod arguments;
 mod attachment;
 mod registry;
-mod scanner;
 mod tags;
 
 use serde::Deserialize;

@@ -11,7 +11,7 @@ const MAX_OPERATIONS: usize = 10_000;
 const MAX_COPIED: usize = 3 << 20;
 /// In items shifted and bytes measured. A short operation can move much.
 const MAX_EFFORT: usize = 64 << 20;
-/// As deep as a body may be. Each operation can hang one deep value below another.
+/// As deep as serde_json reads. Each operation can hang one deep value below another.
 const MAX_DEPTH: usize = 127;
 
 /// What is missing or unknown in one is found only when its turn comes.
