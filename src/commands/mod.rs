@@ -35,12 +35,6 @@ pub fn loader(tags: Option<&[&str]>) -> Result<&'static Loader, Diagnostic> {
     Ok(Box::leak(Box::new(Loader::new(&here()?, tags))))
 }
 
-/// As [`loader`], for a command that derives schemas and writes no Go.
-pub fn schema_loader() -> Result<&'static Loader, Diagnostic> {
-    let loader = Loader::new(&here()?, Some(api::TAGS));
-    Ok(Box::leak(Box::new(loader.skipping(|_, file| file == typekube_emit::deepcopy::FILE_NAME))))
-}
-
 /// A model that lives as long as its loader.
 pub fn model(loader: &'static Loader) -> &'static Model<'static> {
     Box::leak(Box::new(Model::new(loader)))

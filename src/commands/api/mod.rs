@@ -41,7 +41,7 @@ pub const DEFAULT_PATTERN: &str = "./...";
 impl Args {
     /// Warnings go to the report, and so do errors, which make this fail.
     pub fn load(&self, report: &mut Report) -> Result<Api, Vec<Diagnostic>> {
-        let loader = super::schema_loader()?;
+        let loader = super::loader(Some(TAGS))?;
         self.load_matches(super::model(loader), &loader.find(&self.patterns)?, report)
     }
 

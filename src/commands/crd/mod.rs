@@ -44,7 +44,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(&self, report: &mut Report) -> Outcome {
-        let loader = super::schema_loader()?;
+        let loader = super::loader(Some(&[BUILD_TAG]))?;
         let packages = super::model(loader).packages(&loader.find(&self.patterns)?)?;
         let (files, advice) = rayon::join(
             || self.generator.files(&packages, self.out.as_deref(), VERSION, report),

@@ -10,10 +10,6 @@ use crate::{META_V1, Model, Package};
 const API: &str = "k8s.io/api";
 const APIMACHINERY: &str = "k8s.io/apimachinery";
 
-/// Most of the bytes of Kubernetes' packages are in these files, which say nothing of a schema.
-const METHODS_ONLY: [&str; 3] =
-    ["generated.pb.go", "types_swagger_doc_generated.go", "zz_generated.deepcopy.go"];
-
 macro_rules! embedded {
     ($import_path:expr, $($file:literal),+) => {
         Embedded { import_path: $import_path, files: &[$(($file, include_str!($file))),+] }
@@ -45,8 +41,9 @@ pub struct Stock<'a> {
 impl<'a> Stock<'a> {
     /// A loader that reads no more of the stock than it must, and makes up for what is missing.
     pub fn prepare(loader: Loader) -> Loader {
+        // Their build constraint would leave these large files out, but only once they were read.
         loader.with_spares(SPARES).skipping(|import_path, file| {
-            import_path.starts_with("k8s.io/") && METHODS_ONLY.contains(&file)
+            import_path.starts_with("k8s.io/") && file == "zz_generated.deepcopy.go"
         })
     }
 
