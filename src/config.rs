@@ -29,7 +29,7 @@ impl Config {
     pub fn find(here: &Path) -> Result<Self, Diagnostic> {
         for dir in here.ancestors() {
             let path = dir.join(FILE_NAME);
-            if path.exists() {
+            if path.symlink_metadata().is_ok() {
                 return Self::parse(typekube_loader::read(&path)?, dir);
             } else if dir.join(".git").exists() {
                 break;

@@ -105,6 +105,18 @@ pub fn draft_in(dir: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(".typekube").make_in(dir, |path| fs::File::create_new(path))
 }
 
+/// The file to replace so that a link stays a link, whether or not that file exists yet.
+pub fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    // This refuses a loop.
+    absent_as_none(fs::metadata(path))?;
+    let mut path = std::path::absolute(path)?;
+    while let Ok(link) = fs::read_link(&path) {
+        path.pop();
+        path.push(link);
+    }
+    Ok(path)
+}
+
 enum Staged {
     Unchanged,
     /// A device or a pipe, such as `/dev/null`, which must be written to and never replaced.
@@ -123,9 +135,7 @@ fn stage(output: &Output) -> io::Result<Staged> {
         {
             return Ok(Staged::Unchanged);
         }
-        // A link stays a link.
-        Some(_) => fs::canonicalize(&output.path)?,
-        None => std::path::absolute(&output.path)?,
+        _ => behind_links(&output.path)?,
     };
     let dir = target.parent().unwrap_or(&target);
     fs::create_dir_all(dir)?;
@@ -148,8 +158,8 @@ pub fn stale_text(output: &Output) -> io::Result<Option<String>> {
     }
     // A checkout with Windows line ends is not stale.
     let old = String::from_utf8_lossy(&existing);
-    Ok(Some(old.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
-        .filter(|old| *old != output.text))
+    let old = old.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    Ok(Some(old).filter(|old| *old != output.text.replace("\r\n", "\n")))
 }
 
 fn diff(output: &Output, here: &Path) -> io::Result<Option<String>> {

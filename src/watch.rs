@@ -19,7 +19,7 @@ const QUIET: Duration = Duration::from_millis(50);
 pub struct Changes {
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
-    /// That of go.work, or else of go.mod.
+    /// That of go.work, or else of go.mod, or else the project's.
     root: Option<PathBuf>,
     others: Vec<PathBuf>,
     /// Which files count in those that are folders. A log there would wake the run that writes to it.
@@ -27,12 +27,17 @@ pub struct Changes {
 }
 
 impl Changes {
-    /// Begin before the first load, so that no save is missed.
-    pub fn begin(others: &[PathBuf], is_read: fn(&Path) -> bool) -> Result<Self, Diagnostic> {
+    /// Begin before the first load, so that no save is missed. Outside a module, the source is
+    /// looked for in `project`.
+    pub fn begin(
+        project: Option<&Path>,
+        others: &[PathBuf],
+        is_read: fn(&Path) -> bool,
+    ) -> Result<Self, Diagnostic> {
         let here = commands::here()?;
         let holding = |name| here.ancestors().find(|folder| folder.join(name).is_file());
-        let root = holding("go.work").or_else(|| holding("go.mod")).map(Path::to_owned);
-        let others = others.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let root = holding("go.work").or_else(|| holding("go.mod")).or(project).map(Path::to_owned);
+        let others = others.iter().filter_map(|path| real(&here.join(path))).collect();
         let (sender, events) = mpsc::channel();
         let watcher = notify::recommended_watcher(sender).map_err(unwatchable)?;
         let mut changes = Self { watcher, events, root, others, is_read };
@@ -61,13 +66,11 @@ impl Changes {
                 .filter_entry(|entry| entry.file_type().is_dir() && is_source(entry))
         });
         // A file is replaced when it is saved, so it is its folder that is watched.
-        let around = self
-            .others
-            .iter()
-            .filter_map(|path| if path.is_dir() { Some(&**path) } else { path.parent() });
+        let around = self.others.iter().filter_map(|path| path.ancestors().find(|it| it.is_dir()));
         for folder in walks.flatten().map(DirEntry::into_path).chain(around.map(Path::to_owned)) {
             match self.watcher.watch(&folder, RecursiveMode::NonRecursive) {
-                Err(cause) if folder.exists() => return Err(unwatchable(cause)),
+                // A load cannot read one that is gone or forbidden either.
+                Err(cause) if folder.read_dir().is_ok() => return Err(unwatchable(cause)),
                 _ => {}
             }
         }
@@ -86,13 +89,18 @@ impl Changes {
                 || name == "go.mod"
                 || name == "go.work"
                 || may_be_folder && is_own(path)
-                || self.others.iter().any(|other| path == other)
+                || self.others.iter().any(|other| other.starts_with(path))
                 || (self.is_read)(path)
                     && self.others.iter().any(|other| path.parent() == Some(other))
         };
         event.need_rescan()
             || !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_input)
     }
+}
+
+/// A path as events name it. Its end need not exist yet.
+fn real(path: &Path) -> Option<PathBuf> {
+    path.canonicalize().ok().or_else(|| Some(real(path.parent()?)?.join(path.file_name()?)))
 }
 
 /// No load depends on these, and `generate` would otherwise be woken by its own writes.
@@ -113,7 +121,7 @@ mod tests {
     #[test]
     fn in_a_folder_of_manifests_a_log_does_not_matter() {
         let folder = tempfile::tempdir().unwrap();
-        let changes = Changes::begin(&[folder.path().to_owned()], is_manifest).unwrap();
+        let changes = Changes::begin(None, &[folder.path().to_owned()], is_manifest).unwrap();
         let matters = |name| {
             changes.matters(Ok(Event::new(EventKind::Any).add_path(changes.others[0].join(name))))
         };

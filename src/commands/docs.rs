@@ -99,7 +99,8 @@ pub fn files(
 fn read_templates(dir: &Path, format: docs::Format) -> Result<Vec<Arc<Source>>, Diagnostic> {
     fs::read_dir(dir).map_err(|cause| Diagnostic::io("read", dir, &cause))?;
     let paths = format.templates().map(|name| dir.join(name)).filter(|path| path.exists());
-    let found: Vec<_> = paths.map(|path| typekube_loader::read(&path)).collect::<Result<_, _>>()?;
+    let found: Vec<_> =
+        paths.map(|path| typekube_loader::read_lines(&path)).collect::<Result<_, _>>()?;
     if found.is_empty() {
         let names = format.templates().collect::<Vec<_>>().join(", ");
         let message = format!("{} holds no template of this format", dir.display());

@@ -51,6 +51,14 @@ pub fn load(
     Ok(roots)
 }
 
+/// For patterns that found no API by Go's rules: the advice to name a module that they stop at.
+pub fn nested_module_advice(patterns: &[String]) -> Option<String> {
+    let nested = patterns.iter().filter_map(|it| top_of_tree(it)).flat_map(modules_below);
+    let module =
+        nested.min_by_key(|module| !module.ends_with("api") && !module.ends_with("apis"))?;
+    Some(format!("`...` does not enter a nested module; name it, as in `{}/...`", module.display()))
+}
+
 /// The matches in the order of their folders. A tree without Go files is no error to `go list`.
 fn find(loader: &'static Loader, pattern: &str) -> Result<Vec<Match<'static>>, Diagnostic> {
     let mut matches = match loader.find(&[pattern]) {

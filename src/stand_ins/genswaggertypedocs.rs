@@ -39,7 +39,7 @@ impl Args {
                 .help("add `-s types.go`")
                 .into());
         };
-        let source = typekube_loader::read(path)?;
+        let source = typekube_loader::read_lines(path)?;
         source.check_line_ends()?;
         let file = parse(&source)?;
         let structs = Style::Kubernetes.structs(&[&file]);

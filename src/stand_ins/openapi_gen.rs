@@ -65,7 +65,7 @@ impl Args {
         let dir = self.output_dir.as_ref().ok_or_else(|| needs("--output-dir"))?;
         let package = self.output_pkg.as_ref().ok_or_else(|| needs("--output-pkg"))?;
         let header = Some(&self.go_header_file).filter(|path| !path.is_empty());
-        let header = header.map(|path| typekube_loader::read(path.as_ref())).transpose()?;
+        let header = header.map(|path| typekube_loader::read_lines(path.as_ref())).transpose()?;
         let boilerplate = header
             .as_ref()
             .map(|source| (source.text().replace("YEAR", &commands::this_year()), source.path()));

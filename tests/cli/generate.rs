@@ -189,23 +189,68 @@ impl Drop for Watching {
     }
 }
 
+/// Starts `--watch` in a folder. The function waits for a line with some text, after which a condition holds.
+fn watch(project: &Project, folder: &str) -> impl FnMut(&str, &dyn Fn() -> bool) {
+    let mut command = project.process();
+    command
+        .args(["-C", folder, "generate", "--watch"])
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped());
+    let mut watching = Watching(command.spawn().unwrap());
+    let mut lines = BufReader::new(watching.0.stderr.take().unwrap()).lines().map(Result::unwrap);
+    move |text, holds| {
+        let _running = &watching;
+        assert!(lines.any(|line| line.contains(text) && holds()), "it ended before `{text}`");
+    }
+}
+
+#[test]
+fn watching_from_above_a_module_sees_its_source() {
+    let project = configured("[generate.crd]\npackages = [\"./api/...\"]\n");
+    fs::rename(project.path("go.mod"), project.path("api/go.mod")).unwrap();
+    let mut until = watch(&project, ".");
+    until("up to date", &|| project.has(CRD));
+    project.write("api/v1/bed.go", &kind("v1", "Bed").replace("plants", "weeds"));
+    until("up to date", &|| project.read(CRD).contains("weeds"));
+}
+
+#[test]
+fn a_section_that_would_make_nothing_says_so() {
+    let project = configured("[generate.openapi-gen]\noutput-pkg = \"a\"\n");
+    project.run("generate").says(1, &["names no file to write", "typekube.toml:2:"]);
+    project.write("typekube.toml", "[generate.crd]\npackages = []\n");
+    project.run("generate").says(1, &["list of packages is empty", "typekube.toml:2:"]);
+    project.write("typekube.toml", "[generate.deepcopy]\n");
+    project.write("api/v1/bed.go", "package v1\n");
+    project.run("generate").says(0, &["no type here asks for deepcopy methods"]);
+}
+
+#[test]
+fn a_checkout_with_windows_line_ends_in_its_header_too_is_not_stale() {
+    let project = configured("[generate.crd]\nheader-file = \"header.txt\"\n");
+    project.write("header.txt", "# Ours.\n");
+    project.ok("generate");
+    for path in ["header.txt", CRD] {
+        project.write(path, &project.read(path).replace('\n', "\r\n"));
+    }
+    project.ok("generate --check");
+    project.write("header.txt", "# Ours.\r# Alone.\r");
+    project.run("generate").says(1, &["end in a carriage return alone", "header.txt:1:"]);
+}
+
 #[test]
 fn watching_outlives_a_broken_edit_and_follows_the_settings() {
     let project = configured("[generate.crd]\n");
-    let mut command = project.process();
-    command.args(["-C", "api", "generate", "--watch"]).stdout(Stdio::null()).stderr(Stdio::piped());
-    let mut watching = Watching(command.spawn().unwrap());
-    let mut lines = BufReader::new(watching.0.stderr.take().unwrap()).lines().map(Result::unwrap);
-    let mut until = |text: &str, holds: &dyn Fn() -> bool| {
-        assert!(lines.any(|line| line.contains(text) && holds()), "it ended before `{text}`");
-    };
+    let mut until = watch(&project, "api");
     until("up to date", &|| project.has(CRD));
     project.write("api/v1/bed.go", "package v1\ntype Bed struct {");
     until("nothing was written", &|| true);
     project.write("api/v1/bed.go", &kind("v1", "Bed").replace("plants", "weeds"));
     until("up to date", &|| project.read(CRD).contains("weeds"));
-    project.write("typekube.toml", "[generate.deepcopy]\nheader-file = \"header.txt\"\n");
+    project.write("typekube.toml", "[generate.deepcopy]\nheader-file = \"_new/header.txt\"\n");
+    until("nothing was written", &|| true);
+    project.write("_new/header.txt", "// Sown.\n");
     until("up to date", &|| project.has(DEEPCOPY));
-    project.write("header.txt", "// Watered.\n");
+    project.write("_new/header.txt", "// Watered.\n");
     until("up to date", &|| project.read(DEEPCOPY).contains("Watered"));
 }

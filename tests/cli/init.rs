@@ -97,3 +97,54 @@ fn what_typekube_would_change_is_left_alone_and_named() {
     }
     assert_eq!(project.ok("generate"), "");
 }
+
+#[test]
+fn a_nested_module_is_found_whatever_the_makefile_covers() {
+    let project = garden();
+    project.write("api/go.mod", &project.read("go.mod").replace("garden\n", "garden/api\n"));
+    project.write("other/v1/pot.go", &kind("v1", "Pot").replace("garden.", "shed."));
+    project.write(
+        "Makefile",
+        "generate:\n\tcontroller-gen object paths=./other/...\n\tcd api; controller-gen object paths=./...\n",
+    );
+    project.ok("controller-gen object paths=./...");
+    let expected = "[generate]\npackages = [\"./other/...\", \"./api/...\"]\n\
+        [[generate.deepcopy]]\npackages = [\"./other/...\"]\n[[generate.deepcopy]]\npackages = [\"./api/...\"]\n";
+    assert_eq!(settings(&project), expected);
+    project.write(DEEPCOPY, "");
+    assert_eq!(project.ok("generate"), format!("wrote {DEEPCOPY}\n"));
+
+    project.write("other/v1/pot.go", "package v1\n");
+    for (command, code) in [("docs", 1), ("crd", 0), ("lint", 0)] {
+        project.run(command).says(code, &["nested module; name it, as in `./api/...`"]);
+    }
+}
+
+#[test]
+fn the_first_check_passes_whatever_else_is_in_the_folder_of_crds() {
+    let project = garden();
+    let call = "controller-gen crd paths=./... output:dir=config/crd/bases";
+    let short = call.replace("crd ", "crd:maxDescLen=0 ");
+    project.write("Makefile", &format!("release:\n\t{short}\nmanifests:\n\t{call}\n"));
+    project.ok(call);
+    project.write("config/crd/bases/theirs.yaml", &project.read(CRD));
+    project.write("test/theirs.yaml", &project.read(CRD));
+    let said = project.ok("init");
+    for line in [
+        "left alone: `crd` in `make release`: another section writes config/",
+        "left alone: the CRDs in test:",
+        "kept, though nothing makes it: config/crd/bases/theirs.yaml",
+    ] {
+        assert!(said.contains(line), "{said}");
+    }
+    project.ok("generate --check");
+}
+
+#[test]
+fn a_change_is_put_down_to_another_release_of_controller_gen() {
+    let project = garden();
+    project.ok("crd --out deploy");
+    let crd = "deploy/garden.example.com_beds.yaml";
+    project.write(crd, &project.read(crd).replace("v0.23.0", "v0.9.0").replace("plants", "weeds"));
+    assert!(project.ok("init").contains("it follows controller-gen v0.23.0, not v0.9.0"));
+}

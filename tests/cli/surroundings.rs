@@ -73,6 +73,25 @@ fn a_kubeconfig_goes_into_a_pipe_and_does_not_replace_it() {
 }
 
 #[test]
+fn a_link_to_a_file_that_is_yet_to_be_stays_a_link() {
+    let project = api(BED);
+    symlink("./.typekube/../real", project.path("link")).unwrap();
+    let mut server = project.process();
+    server.args(["serve", "--data-dir", "./.typekube/data", "--kubeconfig-out", "link"]);
+    let mut server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    server.kill().and_then(|()| server.wait()).unwrap();
+    assert!(
+        project.read("real").contains("client-key-data") && project.has(".typekube/.gitignore")
+    );
+
+    let crd = "garden.example.com_beds.yaml";
+    symlink("kept.yaml", project.path(crd)).unwrap();
+    project.ok("crd --out .");
+    assert!(project.path(crd).is_symlink() && project.has("kept.yaml"));
+}
+
+#[test]
 fn a_loop_of_links_is_not_searched_and_cannot_be_written_to() {
     let project = api(BED);
     let clean = project.ok("crd");

@@ -23,7 +23,7 @@ use rustc_hash::FxHashMap;
 use typekube_syntax::Diagnostic;
 
 pub use embedded::Embedded;
-pub use package::{Package, read};
+pub use package::{Package, read, read_lines};
 pub use pattern::{Match, is_folder};
 pub use walk::normalize;
 

@@ -127,6 +127,11 @@ pub fn read(path: &Path) -> Result<Arc<Source>, Diagnostic> {
     Source::new(path, bytes)
 }
 
+/// As [`read`], for a text in which a carriage return alone would end no line.
+pub fn read_lines(path: &Path) -> Result<Arc<Source>, Diagnostic> {
+    read(path).and_then(|source| source.check_line_ends().map(|()| source))
+}
+
 fn all_or_errors<F: Borrow<File>>(
     parsed: Vec<Result<Option<F>, Diagnostic>>,
 ) -> Result<Vec<F>, Vec<Diagnostic>> {

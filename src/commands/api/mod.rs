@@ -7,7 +7,7 @@ use typekube_loader::{Loader, Match};
 use typekube_model::{Model, Package, catalog, custom};
 use typekube_syntax::Diagnostic;
 
-use super::custom_kinds;
+use super::{custom_kinds, roots};
 use crate::report::{Format, Report};
 
 pub use served::{Served, load_built_in};
@@ -37,6 +37,11 @@ pub struct Api {
 pub const TAGS: &[&str] = &[super::crd::BUILD_TAG];
 
 pub const DEFAULT_PATTERN: &str = "./...";
+
+/// Whether a package declares a group, or has kinds without one.
+pub fn is_api<'a>(package: &'a Package<'a>) -> bool {
+    catalog::group_of(package).is_some() || catalog::has_custom_kinds(package)
+}
 
 impl Args {
     /// Warnings go to the report, and so do errors, which make this fail.
@@ -72,8 +77,9 @@ impl Args {
     }
 
     pub fn no_kinds(&self) -> Diagnostic {
+        let mark = "mark a type with `// +kubebuilder:object:root=true` or `// +genclient`";
         Diagnostic::error("no-kinds", format!("no kind is served in {}", self.patterns.join(" ")))
-            .help("mark a type with `// +kubebuilder:object:root=true` or `// +genclient`")
+            .help(roots::nested_module_advice(&self.patterns).unwrap_or(mark.into()))
     }
 
     /// How custom kinds are derived.

@@ -57,6 +57,7 @@ impl Args {
         } else if files.is_empty() {
             let message = format!("there is no kind in {}", self.patterns.join(" "));
             let help = "a kind is a struct that embeds `metav1.TypeMeta` and `metav1.ObjectMeta`";
+            let help = super::roots::nested_module_advice(&self.patterns).unwrap_or(help.into());
             report.push(Diagnostic::warning("no-kinds", message).help(help));
         }
         let Some(dir) = &self.out else {
@@ -73,7 +74,7 @@ pub fn header(file: &Path, year: &str) -> Result<String, Diagnostic> {
     if file.as_os_str().is_empty() {
         return Ok(String::new());
     }
-    Ok(dated(typekube_loader::read(file)?.text(), year))
+    Ok(dated(typekube_loader::read_lines(file)?.text(), year))
 }
 
 pub fn dated(header: &str, year: &str) -> String {

@@ -19,8 +19,9 @@ pub fn run(config: Config, here: &Path, report: &Report) -> Outcome {
     let mut generate = Command::new(std::env::current_exe().map_err(failed)?);
     generate.args(report.flags()).arg("generate");
 
-    let begin =
-        |inputs: &[PathBuf]| super::inside(&config.dir, here, || Changes::begin(inputs, |_| true));
+    let begin = |inputs: &[PathBuf]| {
+        super::inside(&config.dir, here, || Changes::begin(Some(&config.dir), inputs, |_| true))
+    };
     let mut watched = inputs(&config);
     let mut changes = begin(&watched)?;
     loop {

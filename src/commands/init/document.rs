@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use serde_json::Value;
 
-use super::proposal::Draft;
+use super::proposal::{Draft, Findings};
+use super::survey::Survey;
 use crate::config::FILE_NAME;
 
 /// The sections in their order, and the comment above each.
@@ -24,15 +25,21 @@ const OPENING: &str = "\
 
 const WIDTH: usize = 100;
 
-pub fn render(mut drafts: Vec<Draft>, left_alone: &[String], api_patterns: &[String]) -> String {
+pub fn render(mut drafts: Vec<Draft>, findings: &Findings, survey: &Survey) -> String {
+    let Findings { left_alone, kept, .. } = findings;
     drafts.sort_by_key(|draft| SECTIONS.iter().position(|(name, _)| *name == draft.name));
-    let common = match drafts.split_first() {
+    // Only controller-gen's sections look into nested modules, and the common list is for any section.
+    let common = match drafts.split_first().filter(|_| !survey.has_nested_api) {
         Some((first, rest)) if rest.iter().all(|draft| draft.packages == first.packages) => {
             first.packages.clone()
         }
-        _ => api_patterns.to_vec(),
+        _ => survey.api_patterns.clone(),
     };
     let mut text = format!("{OPENING}\n[generate]\npackages = {}\n", list(&common));
+    if !kept.is_empty() {
+        let _ = writeln!(text, "# These look generated, but nothing here makes them.");
+        let _ = writeln!(text, "keep = {}", list(kept));
+    }
     for (name, purpose) in SECTIONS {
         let alike: Vec<&Draft> = drafts.iter().filter(|draft| draft.name == name).collect();
         for &draft in &alike {
@@ -56,7 +63,7 @@ pub fn render(mut drafts: Vec<Draft>, left_alone: &[String], api_patterns: &[Str
 }
 
 /// What the user is told.
-pub fn summary(drafts: &[Draft], left_alone: &[String]) -> String {
+pub fn summary(drafts: &[Draft], Findings { left_alone, kept, .. }: &Findings) -> String {
     let is_listed = |name: &&str| drafts.iter().any(|draft| draft.name == *name);
     let names: Vec<&str> = SECTIONS.iter().map(|(name, _)| *name).filter(is_listed).collect();
     let mut text = match names.join(", ").as_str() {
@@ -66,6 +73,7 @@ pub fn summary(drafts: &[Draft], left_alone: &[String]) -> String {
     let remarks = drafts.iter().filter_map(|draft| Some((draft.name, draft.remark.as_ref()?)));
     text.extend(remarks.map(|(name, remark)| format!("{name}: {remark}\n")));
     text.extend(left_alone.iter().map(|line| format!("left alone: {line}\n")));
+    text.extend(kept.iter().map(|path| format!("kept, though nothing makes it: {path}\n")));
     text.extend((!drafts.is_empty()).then_some("next: typekube generate\n"));
     text
 }

@@ -8,23 +8,22 @@ use typekube_syntax::parse;
 
 use super::header;
 use super::proposal::{Draft, Evidence, Findings};
-use super::survey::{GoFile, Survey, covering, opening};
+use super::survey::{GoFile, Survey, opening};
 use crate::commands::api::DEFAULT_PATTERN;
 use crate::commands::crd;
+use crate::commands::generate::Sources;
 
 const BOILERPLATE: &str = "hack/boilerplate.go.txt";
 const MODEL_NAMES: &str = "model_name";
 const OPENSHIFT_CRDS: &str = "zz_generated.crd-manifests";
 
-pub fn propose(survey: &Survey, findings: &mut Findings) {
+pub fn propose(survey: &Survey, findings: &mut Findings, sources: &mut Sources) {
     if survey.has_swagger_docs {
         let draft = Draft::new("swagger-docs", &survey.api_patterns).with("existing", true);
         findings.propose("the SwaggerDoc files", Evidence::Certain, vec![draft]);
     }
-    go_files(survey, findings);
-    if !findings.knows("crd") {
-        crds(survey, findings);
-    }
+    go_files(survey, findings, sources);
+    crds(survey, findings);
     roles_and_webhooks(survey, findings);
 }
 
@@ -44,20 +43,26 @@ pub fn start_afresh(survey: &Survey, findings: &mut Findings) {
     }
 }
 
-fn go_files(survey: &Survey, findings: &mut Findings) {
+fn go_files(survey: &Survey, findings: &mut Findings, sources: &mut Sources) {
+    let mut explained = BTreeSet::new();
+    for draft in findings.known("deepcopy") {
+        let matches = sources.root_lists(&draft.packages).into_iter().flatten().flatten();
+        explained.extend(matches.map(|found| found.package.dir().join(deepcopy::FILE_NAME)));
+    }
     let mut alike: BTreeMap<_, Vec<&GoFile>> = BTreeMap::new();
     for file in &survey.go_files {
-        alike.entry((&*file.name, &*file.tool, &*file.header)).or_default().push(file);
+        let path = survey.root.join(&file.folder).join(&file.name);
+        if file.tool != "controller-gen" || !explained.contains(&path) {
+            alike.entry((&*file.name, &*file.tool, &*file.header)).or_default().push(file);
+        }
     }
-    let knows_deepcopy = findings.knows("deepcopy");
     for ((name, tool, comments), files) in alike {
         let folders: Vec<String> = files.iter().map(|file| file.folder.clone()).collect();
         let drafts = |section| {
-            let scopes = [covering(&folders), folders.clone()];
+            let scopes = [survey.covering(&folders), folders.clone()];
             scopes.map(|packages| header::set(Draft::new(section, &packages), comments, survey))
         };
         match tool {
-            "controller-gen" if name == deepcopy::FILE_NAME && knows_deepcopy => {}
             "controller-gen" if name == deepcopy::FILE_NAME => {
                 findings.propose(name, Evidence::Certain, drafts("deepcopy").into());
             }
@@ -104,7 +109,19 @@ fn definitions(file: &GoFile, survey: &Survey, findings: &mut Findings) {
 }
 
 fn crds(survey: &Survey, findings: &mut Findings) {
-    if survey.crd_folders.keys().any(|folder| folder.ends_with(OPENSHIFT_CRDS)) {
+    if findings.knows("crd") {
+        // The Makefile's packages are narrower than any guess would be.
+        let stamped = survey.crd_folders.iter().filter(|(_, stamp)| stamp.is_some());
+        for (folder, _) in
+            stamped.filter(|(folder, _)| !findings.writes_to(folder)).collect::<Vec<_>>()
+        {
+            findings.leave(
+                &format!("the CRDs in {folder}"),
+                "no call in the Makefile was seen to write them",
+            );
+        }
+        return;
+    } else if survey.crd_folders.keys().any(|folder| folder.ends_with(OPENSHIFT_CRDS)) {
         let reason = "made by OpenShift's fork of controller-gen, one for each feature set";
         return findings.leave(&format!("the CRDs in {OPENSHIFT_CRDS}"), reason);
     }

@@ -27,7 +27,7 @@ const KEYS: [(&str, &str); 8] = [
 pub fn propose(survey: &Survey, findings: &mut Findings) -> Result<(), Diagnostic> {
     let path = survey.root.join("Makefile");
     if path.is_file() {
-        for call in recipes::calls(typekube_loader::read(&path)?.text()) {
+        for call in recipes::calls(typekube_loader::read_lines(&path)?.text()) {
             translate(call, survey, findings);
         }
     }

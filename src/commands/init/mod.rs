@@ -47,18 +47,18 @@ impl Args {
         let survey = Survey::take(&sources)?;
         let mut findings = Findings::default();
         makefile::propose(&survey, &mut findings)?;
-        inference::propose(&survey, &mut findings);
+        inference::propose(&survey, &mut findings, &mut sources);
         let mut sections = trial::choose(&mut findings, &survey.root, &mut sources);
         if sections.is_empty() {
             inference::start_afresh(&survey, &mut findings);
             sections = trial::choose(&mut findings, &survey.root, &mut sources);
         }
-        let text = document::render(sections.clone(), &findings.left_alone, &survey.api_patterns);
+        let text = document::render(sections.clone(), &findings, &survey);
         if self.stdout {
             return Ok(output::print(&text)?);
         }
         create(path, &text).map_err(|cause| Diagnostic::io("write", path, &cause))?;
-        Ok(output::print(&document::summary(&sections, &findings.left_alone))?)
+        Ok(output::print(&document::summary(&sections, &findings))?)
     }
 }
 

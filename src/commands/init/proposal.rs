@@ -21,7 +21,7 @@ pub struct Proposal {
 }
 
 /// Why a section is proposed, which decides its fate if no draft makes the same bytes.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Evidence {
     /// The tool and its settings are known, so the files are stale or yet to be made.
     /// The nearest is taken.
@@ -37,6 +37,8 @@ pub struct Findings {
     pub proposals: Vec<Proposal>,
     /// Each names some files, and why they are not listed.
     pub left_alone: Vec<String>,
+    /// The files that `generate` would take for orphans.
+    pub kept: Vec<String>,
 }
 
 impl Draft {
@@ -48,6 +50,10 @@ impl Draft {
         self.keys.push((key.to_owned(), value.into()));
         self
     }
+
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.keys.iter().find(|(name, _)| name == key)?.1.as_str()
+    }
 }
 
 impl Findings {
@@ -57,10 +63,19 @@ impl Findings {
         }
     }
 
-    /// Whether the project's own way to make a section is known.
-    pub fn knows(&self, name: &str) -> bool {
+    /// The project's own ways to make a section, as far as they are known.
+    pub fn known(&self, name: &str) -> impl Iterator<Item = &Draft> {
         let certain = self.proposals.iter().filter(|known| known.evidence == Evidence::Certain);
-        certain.flat_map(|known| &known.drafts).any(|draft| draft.name == name)
+        certain.flat_map(|known| &known.drafts).filter(move |draft| draft.name == name)
+    }
+
+    pub fn knows(&self, name: &str) -> bool {
+        self.known(name).next().is_some()
+    }
+
+    pub fn writes_to(&self, folder: &str) -> bool {
+        let mut drafts = self.proposals.iter().flat_map(|proposal| &proposal.drafts);
+        drafts.any(|draft| draft.text("out") == Some(folder))
     }
 
     pub fn leave(&mut self, subject: &str, reason: &str) {

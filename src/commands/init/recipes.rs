@@ -18,16 +18,22 @@ type Variables<'a> = HashMap<&'a str, String>;
 pub fn calls(makefile: &str) -> Vec<Call> {
     let joined = makefile.replace("\r\n", "\n").replace("\\\n", " ");
     let mut variables = Variables::from([("CURDIR", ".".into()), ("PWD", ".".into())]);
-    let (mut target, mut recipes) = ("", Vec::new());
+    let (mut target, mut recipes, mut conditions) = ("", Vec::new(), 0_usize);
     for line in joined.lines() {
         if let Some(recipe) = line.strip_prefix('\t') {
             recipes.push((target, recipe.trim_start_matches(['@', '-', '+', ' '])));
             continue;
         }
         let code = line.split('#').next().unwrap_or_default();
+        match code.split([' ', '\t', '(']).find(|word| !word.is_empty()) {
+            Some("ifeq" | "ifneq" | "ifdef" | "ifndef") => conditions += 1,
+            Some("endif") => conditions = conditions.saturating_sub(1),
+            _ => {}
+        }
         match code.split_once('=') {
             Some((left, value)) if !left.trim_end_matches(':').contains(':') => {
-                assign(&mut variables, left, value.trim());
+                let value = if conditions == 0 { value.trim().to_owned() } else { UNKNOWN.into() };
+                assign(&mut variables, left, &value);
             }
             _ => target = code.split_once(':').map_or(target, |(name, _)| name.trim()),
         }
@@ -50,7 +56,7 @@ fn assign<'a>(variables: &mut Variables<'a>, left: &'a str, value: &str) {
         (Some('?'), Some(_)) => return,
         (Some('+'), Some(earlier)) => format!("{earlier} {value}"),
         (Some('!'), _) => UNKNOWN.to_string(),
-        (Some(':'), _) => expand(value, variables).replace('$', "$$"),
+        (Some(':'), _) => expand(value, variables),
         _ => value.to_owned(),
     };
     variables.insert(name, value);
@@ -122,6 +128,13 @@ mod tests {
             \t\tpaths=\"./a;./b\" output:dir=$(OUT) object:year=$(YEAR)\r\n";
         let expected = "manifests: crd:maxDescLen=0 webhook paths=./a;./b output:dir=./a/b object:year=\u{fffd}";
         assert_eq!(calls(makefile), [expected]);
+    }
+
+    #[test]
+    fn what_a_condition_sets_is_unknown() {
+        let makefile = "A = crd\nifeq ($(X),1)\nA = crd:maxDescLen=0\nendif\nB = webhook\n\
+            all:\n\tcontroller-gen $(A) $(B)\n";
+        assert_eq!(calls(makefile), ["all: \u{fffd} webhook"]);
     }
 
     #[test]

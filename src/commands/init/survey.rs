@@ -8,24 +8,27 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use typekube_emit::swagger_doc::Style;
 use typekube_loader::Match;
-use typekube_model::catalog;
 use typekube_syntax::Diagnostic;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::commands::api::DEFAULT_PATTERN;
+use crate::commands::api::{self, DEFAULT_PATTERN};
 use crate::commands::generate::Sources;
 use crate::commands::{self, crd};
 
 /// Enough of a file to hold a licence and what follows it.
 const OPENING: u64 = 8 << 10;
-/// With API packages in more folders than this, `./...` reads better.
+/// With a module's API packages in more folders than this, `./...` reads better.
 const MOST_PATTERNS: usize = 3;
 
 /// Its paths are relative to `root`, with `/` between their parts.
+#[derive(Default)]
 pub struct Survey {
     pub root: PathBuf,
+    /// The folders of the nested modules, as patterns. Go's `...` stops at each.
+    modules: Vec<String>,
     /// Patterns that cover the API packages.
     pub api_patterns: Vec<String>,
+    pub has_nested_api: bool,
     pub has_swagger_docs: bool,
     pub go_files: Vec<GoFile>,
     /// The folders of CRDs, each with controller-gen's version if it stamped one of them.
@@ -49,49 +52,83 @@ pub struct GoFile {
 impl Survey {
     pub fn take(sources: &Sources) -> Result<Self, Diagnostic> {
         let root = commands::here()?;
-        let matches =
-            sources.loader.find(&[DEFAULT_PATTERN]).map_err(|error| match error.rule {
-                "usage" => error.help("run `typekube init` in the folder of a Go module"),
-                _ => error,
-            })?;
+        let mut survey = Self { root: root.clone(), ..Self::default() };
+        let is_own = |entry: &DirEntry| entry.depth() == 0 || commands::is_own(entry.path());
+        let walk = WalkDir::new(&root).sort_by_file_name().into_iter().filter_entry(is_own);
+        walk.flatten()
+            .filter(|entry| entry.file_type().is_file())
+            .for_each(|entry| survey.classify(entry.path()));
+
+        let matches = survey.packages(sources)?;
         let has_swagger_doc = |found: &Match| {
             found.package.file_names().iter().any(|name| Style::of_output(name).is_some())
         };
         // A package that does not parse is for `generate` to report, if a section reads it.
         let is_api = |found: &&Match<'static>| {
             has_swagger_doc(found)
-                || sources.model.package(found.package).is_ok_and(|package| {
-                    package.files().next().is_some()
-                        && (catalog::group_of(package).is_some()
-                            || catalog::has_custom_kinds(package))
-                })
+                || sources
+                    .model
+                    .package(found.package)
+                    .is_ok_and(|package| package.files().next().is_some() && api::is_api(package))
         };
         let api: Vec<String> = matches
             .par_iter()
             .filter(is_api)
             .map(|found| pattern(found.package.dir(), &root))
             .collect();
-        let mut survey = Self {
-            api_patterns: covering(&api),
-            has_swagger_docs: matches.iter().any(has_swagger_doc),
-            go_files: matches.iter().flat_map(|found| generated_in(found, &root)).collect(),
-            crd_folders: BTreeMap::new(),
-            manifests: Vec::new(),
-            header_files: Vec::new(),
-            root,
-        };
-        let is_own = |entry: &DirEntry| entry.depth() == 0 || commands::is_own(entry.path());
-        let walk = WalkDir::new(&survey.root).sort_by_file_name().into_iter().filter_entry(is_own);
-        walk.flatten()
-            .filter(|entry| entry.file_type().is_file())
-            .for_each(|entry| survey.classify(entry.path()));
+        survey.api_patterns = survey.covering(&api);
+        survey.has_nested_api = api.iter().any(|folder| survey.module_of(folder) != ".");
+        survey.has_swagger_docs = matches.iter().any(has_swagger_doc);
+        survey.go_files = matches.iter().flat_map(|found| generated_in(found, &root)).collect();
         Ok(survey)
+    }
+
+    /// A few patterns that match all of some folders, and the packages that may join them.
+    pub fn covering(&self, folders: &[String]) -> Vec<String> {
+        let mut by_module: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
+        for folder in folders {
+            let module = self.module_of(folder);
+            let parts: Vec<&str> = folder.split('/').collect();
+            let (api, depth) = (parts.iter().position(is_api_folder), module.split('/').count());
+            let length = api.map_or(depth + 1, |at| depth.max(at + 1));
+            let top = parts[..length.min(parts.len())].join("/") + "/...";
+            by_module.entry(module).or_default().insert(top);
+        }
+        let patterns = by_module.into_iter().flat_map(|(module, tops)| {
+            let whole = format!("{module}/...");
+            if tops.len() > MOST_PATTERNS || tops.contains(&whole) { [whole].into() } else { tops }
+        });
+        patterns.chain(folders.is_empty().then(|| DEFAULT_PATTERN.to_owned())).collect()
+    }
+
+    /// Those of every module here, each once.
+    fn packages(&self, sources: &Sources) -> Result<Vec<Match<'static>>, Diagnostic> {
+        let mut matches = sources.loader.find_or_none(DEFAULT_PATTERN)?;
+        // One that does not load may be a template or a tool's, and is no reason to stop.
+        let nested =
+            self.modules.iter().map(|it| sources.loader.find_or_none(&format!("{it}/...")));
+        matches.extend(nested.flatten().flatten());
+        matches.sort_by_key(|found| found.package.dir());
+        matches.dedup_by_key(|found| found.package.dir());
+        if matches.is_empty() {
+            return Err(Diagnostic::usage("there is no Go package here")
+                .help("run `typekube init` in the folder of a Go module"));
+        }
+        Ok(matches)
+    }
+
+    /// The nested module that a folder is in, or else `.`.
+    fn module_of(&self, folder: &str) -> &str {
+        let around = self.modules.iter().filter(|module| Path::new(folder).starts_with(module));
+        around.max_by_key(|module| module.len()).map_or(".", String::as_str)
     }
 
     fn classify(&mut self, path: &Path) {
         let shown = relative(path, &self.root);
         let (folder, name) = shown.rsplit_once('/').unwrap_or((".", &shown));
-        if name.ends_with(".yaml") {
+        if name == "go.mod" && folder != "." {
+            self.modules.push(format!("./{folder}"));
+        } else if name.ends_with(".yaml") {
             if opening(path).lines().any(|line| line == "kind: CustomResourceDefinition") {
                 let stamp = self.crd_folders.entry(folder.to_owned()).or_default();
                 *stamp = stamp.take().or_else(|| crd::stamp_of(path));
@@ -105,18 +142,8 @@ impl Survey {
     }
 }
 
-/// A few patterns that match all of some folders, and the packages that may join them.
-pub fn covering(folders: &[String]) -> Vec<String> {
-    let top = |folder: &String| {
-        let parts: Vec<&str> = folder.split('/').collect();
-        let api = parts.iter().position(|part| ["api", "apis"].contains(part));
-        parts[..parts.len().min(api.unwrap_or(1) + 1)].join("/") + "/..."
-    };
-    let tops: BTreeSet<String> = folders.iter().map(top).collect();
-    match (1..=MOST_PATTERNS).contains(&tops.len()) && !tops.contains(DEFAULT_PATTERN) {
-        true => tops.into_iter().collect(),
-        false => vec![DEFAULT_PATTERN.to_owned()],
-    }
+fn is_api_folder(name: &&str) -> bool {
+    ["api", "apis"].contains(name)
 }
 
 /// The start of a file's text. One that cannot be read is no evidence of anything.
@@ -158,6 +185,6 @@ fn pattern(dir: &Path, root: &Path) -> String {
     format!("./{}", relative(dir, root)).trim_end_matches('/').to_owned()
 }
 
-fn relative(path: &Path, root: &Path) -> String {
+pub fn relative(path: &Path, root: &Path) -> String {
     crate::report::shown(path, root).replace(std::path::MAIN_SEPARATOR, "/")
 }

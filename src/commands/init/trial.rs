@@ -1,14 +1,17 @@
 //! Running a proposed section in memory, as `generate` would, to see if it makes the project's files.
 
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use typekube_syntax::{Diagnostic, Source};
 
 use super::document;
 use super::proposal::{Draft, Evidence, Findings, Proposal};
+use super::survey::relative;
+use crate::commands::crd;
 use crate::commands::generate::{Plan, Sources};
 use crate::config::{Config, FILE_NAME};
-use crate::output;
+use crate::output::{self, Output};
 use crate::report::{Format, Report, shown};
 
 /// How a section's files compare with those on disk.
@@ -18,14 +21,24 @@ struct Trial {
     /// The files that differ or are missing.
     stale: Vec<String>,
     has_files: bool,
+    outputs: Vec<Output>,
+    orphans: Vec<PathBuf>,
 }
 
 /// The sections to list. The other proposals join what is left alone.
 pub fn choose(findings: &mut Findings, root: &Path, sources: &mut Sources) -> Vec<Draft> {
-    let mut chosen = Vec::new();
+    let (mut chosen, mut made, mut orphans) = (Vec::new(), BTreeMap::new(), BTreeSet::new());
+    // Of two sections that disagree on a file, the surer is listed.
+    findings.proposals.sort_by_key(|proposal| proposal.evidence);
     for Proposal { subject, drafts, evidence } in std::mem::take(&mut findings.proposals) {
         let Some((mut draft, trial)) = nearest(drafts, root, sources) else { continue };
-        draft.remark = trial.fault();
+        let clashes = |file: &&Output| made.get(&file.path).is_some_and(|text| *text != file.text);
+        if let Some(file) = trial.outputs.iter().find(clashes) {
+            findings
+                .leave(&subject, &format!("another section writes {}", shown(&file.path, root)));
+            continue;
+        }
+        draft.remark = trial.fault().map(|fault| with_cause(fault, &draft));
         match (evidence, &draft.remark) {
             (Evidence::Certain, _) => {}
             (Evidence::Guessed, Some(fault)) => {
@@ -36,11 +49,25 @@ pub fn choose(findings: &mut Findings, root: &Path, sources: &mut Sources) -> Ve
             _ if !trial.has_files => continue,
             _ => {}
         }
+        made.extend(trial.outputs.into_iter().map(|file| (file.path, file.text)));
+        orphans.extend(trial.orphans);
         if !chosen.contains(&draft) {
             chosen.push(draft);
         }
     }
+    orphans.retain(|path| !made.contains_key(path));
+    findings.kept = orphans.iter().map(|path| relative(path, root)).collect();
     chosen
+}
+
+/// Releases of controller-gen differ in what they write.
+fn with_cause(fault: String, draft: &Draft) -> String {
+    match draft.text("controller-gen-version").filter(|&version| version != crd::VERSION) {
+        Some(version) => {
+            format!("{fault}; it follows controller-gen {}, not {version}", crd::VERSION)
+        }
+        None => fault,
+    }
 }
 
 /// The first draft that makes the project's files, or else the one that comes nearest.
@@ -65,7 +92,7 @@ impl Trial {
             Err(error) => return failed(error),
         };
         let mut report = Report::new(false, Format::Human);
-        let Plan { outputs, .. } = Plan::of(&config, sources, &mut report);
+        let Plan { outputs, orphans } = Plan::of(&config, sources, &mut report);
         if let Some(error) = report.into_errors().into_iter().next() {
             return failed(error);
         }
@@ -74,6 +101,8 @@ impl Trial {
             error: None,
             stale: stale.map(|file| shown(&file.path, root)).collect(),
             has_files: outputs.iter().any(|file| file.path.exists()),
+            outputs,
+            orphans,
         }
     }
 

@@ -10,7 +10,7 @@ const VARIABLE: &str = "CONTROLLER_TOOLS_VERSION";
 pub fn pinned_version(dirs: &[&Path]) -> Result<Option<String>, Diagnostic> {
     let inherited = std::env::var(VARIABLE).ok();
     for path in dirs.iter().map(|dir| dir.join("Makefile")).filter(|path| path.is_file()) {
-        let source = typekube_loader::read(&path)?;
+        let source = typekube_loader::read_lines(&path)?;
         match assigned(source.text(), inherited.as_deref()) {
             Some(version) if super::is_file_name(version) => return Ok(Some(version.to_owned())),
             Some(expression) => {

@@ -74,7 +74,7 @@ impl Args {
         let (path, is_chosen) =
             self.baseline.clone().map_or_else(|| settings::baseline(&config), |path| (path, true));
         let mut baseline = match path.exists() || is_chosen && !self.write_baseline {
-            true => Baseline::parse(&typekube_loader::read(&path)?)?,
+            true => Baseline::parse(&typekube_loader::read_lines(&path)?)?,
             false => Baseline::default(),
         };
         let mut check = || {
@@ -112,6 +112,11 @@ impl Args {
             ..self.api.options(report)
         };
         let named = &model.packages(&matches)?;
+        if named.is_empty() && !packages.iter().any(|package| super::api::is_api(package)) {
+            let warning = Diagnostic::warning("no-api", "no package here declares an API group");
+            let advice = super::roots::nested_module_advice(&self.api.patterns);
+            report.extend(advice.map(|advice| warning.help(advice)));
+        }
         let (findings, errors) =
             Lint { model, packages: &packages, named, rules, options: &options }.run();
         Ok(Checked { packages, findings, errors })

@@ -9,6 +9,7 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::{Path, PathBuf};
 use std::{io, thread};
 
+use typekube_loader::normalize;
 use typekube_server::{Foundation, Operation, Storage, make_private_folder};
 use typekube_syntax::{Diagnostic, Severity};
 
@@ -16,6 +17,7 @@ use super::api::{self, Served};
 use super::manifest::is_manifest;
 use crate::cli::Outcome;
 use crate::interruption::{self, Deferral};
+use crate::output;
 use crate::report::Report;
 use crate::watch::Changes;
 
@@ -77,12 +79,14 @@ impl Args {
             None if self.memory => (None, Storage::Memory),
             None => (Some(&*self.data_dir), Storage::Folder(&self.data_dir)),
         };
-        if data_dir.into_iter().chain([&*self.kubeconfig_out]).any(|path| path.starts_with(FOLDER))
-        {
+        let here = super::here()?;
+        let is_inside = |path: &Path| normalize(&here.join(path)).starts_with(here.join(FOLDER));
+        if data_dir.into_iter().chain([&*self.kubeconfig_out]).any(is_inside) {
             let (folder, _deferral) = (Path::new(FOLDER), Deferral::start());
             make_private_folder(folder).map_err(|cause| Diagnostic::io("make", folder, &cause))?;
         }
-        let changes = self.watch.then(|| Changes::begin(&self.crds, is_manifest)).transpose()?;
+        let changes =
+            self.watch.then(|| Changes::begin(None, &self.crds, is_manifest)).transpose()?;
         let (foundation, served) = thread::scope(|scope| {
             let laying = scope.spawn(|| {
                 // Only a folder has drafts, and the wait for etcd can be long.
@@ -168,8 +172,10 @@ fn write_private(path: &Path, text: &str) -> io::Result<()> {
         return std::fs::write(path, text);
     }
     let _deferral = Deferral::start();
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
+    // A link that the user did not name is not followed: it may have come with a checkout.
+    let is_named = path != Path::new(KUBECONFIG);
+    let path = if is_named { output::behind_links(path)? } else { std::path::absolute(path)? };
+    let folder = path.parent().unwrap_or(&path);
     std::fs::create_dir_all(folder)?;
     let mut draft = tempfile::NamedTempFile::new_in(folder)?;
     draft.as_file_mut().write_all(text.as_bytes())?;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use clap::ValueEnum;
 use serde::Deserialize;
 use typekube_emit::swagger_doc::{self, StructDoc, Style};
-use typekube_loader::{Match, Package, read};
+use typekube_loader::{Match, Package, read, read_lines};
 use typekube_syntax::ast::{DeclarationKind, File};
 use typekube_syntax::{Diagnostic, Source};
 
@@ -74,7 +74,7 @@ impl Generator {
         purpose: Purpose,
         report: &mut Report,
     ) -> Result<Vec<Output>, Diagnostic> {
-        let boilerplate = self.header_file.as_deref().map(read).transpose()?;
+        let boilerplate = self.header_file.as_deref().map(read_lines).transpose()?;
         let results = threads::map_heaviest_first(
             matches,
             |found| found.package.file_names().len(),

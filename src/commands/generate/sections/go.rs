@@ -62,8 +62,14 @@ impl Section for Deepcopy {
         // A package whose last source file is gone is a match, but no root.
         let matches = job.root_lists(&self.packages)?.concat();
         job.look_beside(&matches, deepcopy::FILE_NAME, |text| text.contains(deepcopy::NOTICE));
-        let files = deepcopy::files(&packages, &header)?.into_iter();
+        let files = deepcopy::files(&packages, &header)?;
+        if files.is_empty() {
+            let warning = Diagnostic::warning("no-api", "no type here asks for deepcopy methods");
+            job.report
+                .push(warning.help("add `// +kubebuilder:object:generate=true` above `package`"));
+        }
         Ok(files
+            .into_iter()
             .map(|(package, text)| beside(package, deepcopy::FILE_NAME, text))
             .collect::<Result<_, _>>()?)
     }
@@ -78,7 +84,7 @@ impl Section for Deepcopy {
 pub struct OpenApiGen {
     packages: Option<Patterns>,
     output_file: Option<Spanned<PathBuf>>,
-    output_pkg: Option<String>,
+    output_pkg: Option<Spanned<String>>,
     model_name_file: Option<String>,
     report_file: Option<PathBuf>,
     header: Option<Spanned<String>>,
@@ -88,6 +94,19 @@ pub struct OpenApiGen {
 
 impl Section for OpenApiGen {
     fn make(&self, job: &mut Job) -> Made {
+        if self.output_file.is_none()
+            && self.model_name_file.is_none()
+            && self.report_file.is_none()
+        {
+            let error =
+                Diagnostic::error("config", "`[generate.openapi-gen]` names no file to write")
+                    .help("add `output-file`, `model-name-file` or `report-file`");
+            return Err(self
+                .output_pkg
+                .iter()
+                .fold(error, |it, key| job.config.at(key, it))
+                .into());
+        }
         let matches = job.matches(&self.packages)?;
         let packages = job.sources.model.packages(&matches)?;
         job.report.extend(openapi_gen::Generator::stray_tags(&packages));
@@ -98,13 +117,13 @@ impl Section for OpenApiGen {
 
         let mut outputs = Vec::new();
         if let Some(file) = &self.output_file {
-            let package = self.output_pkg.as_deref().ok_or_else(|| {
+            let package = self.output_pkg.as_ref().ok_or_else(|| {
                 let error = Diagnostic::error("config", "`output-file` needs `output-pkg`");
                 job.config.at(file, error.help("give the import path of the file's folder"))
             })?;
             outputs.push(Output {
                 path: file.get_ref().clone(),
-                text: generator.definitions(package)?,
+                text: generator.definitions(package.get_ref())?,
             });
         }
         if let Some(name) = &self.model_name_file {

@@ -28,15 +28,19 @@ impl<'a> Job<'a> {
     }
 
     /// The section's own patterns, or else the common ones.
-    pub fn patterns(&self, own: &Option<Patterns>) -> Vec<String> {
+    pub fn patterns(&self, own: &Option<Patterns>) -> Result<Vec<String>, Diagnostic> {
         match own.as_ref().or(self.config.generate.packages.as_ref()) {
-            Some(patterns) => patterns.get_ref().clone(),
-            None => vec![api::DEFAULT_PATTERN.to_owned()],
+            Some(patterns) if patterns.get_ref().is_empty() => {
+                let error = Diagnostic::error("config", "this list of packages is empty");
+                Err(self.config.at(patterns, error.help("name some, or leave the key out")))
+            }
+            Some(patterns) => Ok(patterns.get_ref().clone()),
+            None => Ok(vec![api::DEFAULT_PATTERN.to_owned()]),
         }
     }
 
     pub fn matches(&self, own: &Option<Patterns>) -> Result<Vec<Match<'static>>, Diagnostic> {
-        self.sources.loader.find(&self.patterns(own)).map_err(|error| self.locate(own, error))
+        self.sources.loader.find(&self.patterns(own)?).map_err(|error| self.locate(own, error))
     }
 
     /// As [`Self::matches`], by controller-gen's rules.
@@ -44,7 +48,7 @@ impl<'a> Job<'a> {
         &mut self,
         own: &Option<Patterns>,
     ) -> Result<Vec<Vec<Match<'static>>>, Diagnostic> {
-        let patterns = self.patterns(own);
+        let patterns = self.patterns(own)?;
         let lists = self.sources.root_lists(&patterns).map(<[_]>::to_vec);
         lists.map_err(|error| self.locate(own, error))
     }

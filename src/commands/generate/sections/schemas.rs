@@ -90,7 +90,10 @@ fn load(
     generate_embedded_object_meta: bool,
 ) -> Result<Rc<Api>, Vec<Diagnostic>> {
     let custom_kinds = custom_kinds::Args { feature_gates: feature_gates.clone() };
-    let args =
-        api::Args { patterns: job.patterns(packages), custom_kinds, generate_embedded_object_meta };
+    let args = api::Args {
+        patterns: job.patterns(packages)?,
+        custom_kinds,
+        generate_embedded_object_meta,
+    };
     job.sources.api(args, &job.matches(packages)?, job.report)
 }
