@@ -44,7 +44,7 @@ jobs:
       - name: Build the archive, and try it
         run: |
           archive=$(packaging/archive)
-          mkdir target/unpacked
+          rm -rf target/unpacked && mkdir target/unpacked
           tar -xzf "$archive" -C target/unpacked --strip-components 1
           target/unpacked/bin/typekube -C examples/garden swagger-docs --check
           target/unpacked/stand-ins/controller-gen --version
