@@ -3,6 +3,7 @@
 use std::borrow::Borrow;
 use std::io::Read;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
@@ -19,10 +20,18 @@ pub struct Package {
     pub(crate) workspace: Arc<Workspace>,
     target: Arc<Target>,
     in_module_cache: bool,
-    /// One for each file name; `None` if a build constraint leaves the file out. Each file has its
-    /// own lock and no lock is held across parallel work, so threads that want the same package
-    /// share the parsing and cannot deadlock.
-    parsed: Vec<OnceLock<Result<Option<File>, Diagnostic>>>,
+    /// One for each file name.
+    slots: Vec<Slot>,
+}
+
+/// Each file has its own lock and no lock is held across parallel work, so threads that want the same
+/// package share the parsing and cannot deadlock.
+#[derive(Default)]
+struct Slot {
+    /// Whether a thread has begun on it, so that another had better take the next.
+    is_taken: AtomicBool,
+    /// `None` if a build constraint leaves the file out.
+    parsed: OnceLock<Result<Option<File>, Diagnostic>>,
 }
 
 impl Package {
@@ -33,8 +42,8 @@ impl Package {
         in_module_cache: bool,
     ) -> Self {
         folder.go_files.retain(|name| target.admits_name(name));
-        let parsed = folder.go_files.iter().map(|_| OnceLock::new()).collect();
-        Self { folder, workspace, target, in_module_cache, parsed }
+        let slots = folder.go_files.iter().map(|_| Slot::default()).collect();
+        Self { folder, workspace, target, in_module_cache, slots }
     }
 
     /// The path by which it is imported.
@@ -80,15 +89,18 @@ impl Package {
     /// Those of [`Self::files`] whose names are wanted. The others are not read.
     pub fn files_named(
         &self,
-        wanted: impl Fn(&str) -> bool + Sync,
+        wanted: impl Fn(&str) -> bool,
     ) -> Result<Vec<&File>, Vec<Diagnostic>> {
-        let slots = self.file_names().par_iter().zip(&self.parsed).with_max_len(1);
-        let slots = slots.filter(|(name, _)| wanted(name));
-        let parsed = slots.map(|(name, slot)| slot.get_or_init(|| self.parse(name)));
+        let mut slots: Vec<_> = self.file_names().iter().zip(&self.slots).collect();
+        slots.retain(|(name, _)| wanted(name));
+        slots.par_iter().with_max_len(1).for_each(|(name, slot)| {
+            if !slot.is_taken.swap(true, Ordering::Relaxed) {
+                slot.parsed.get_or_init(|| self.parse(name));
+            }
+        });
+        let parsed = slots.iter().map(|(name, slot)| slot.parsed.get_or_init(|| self.parse(name)));
         all_or_errors(
-            parsed
-                .map(|result| result.as_ref().map(Option::as_ref).map_err(Clone::clone))
-                .collect(),
+            parsed.map(|it| it.as_ref().map(Option::as_ref).map_err(Clone::clone)).collect(),
         )
     }
 

@@ -12,11 +12,8 @@ pub fn package(declarations: &str) -> &'static Package<'static> {
 /// The package `a.io/m/v1` in a module of these files. All are leaked, so that tests need no lifetimes.
 pub fn module(files: &[(&str, &str)]) -> &'static Package<'static> {
     let root = tempfile::tempdir().unwrap();
-    for (path, text) in [("go.mod", "module a.io/m\ngo 1.26")].iter().chain(files) {
-        let path = root.path().join(path);
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, text).unwrap();
-    }
+    write(root.path(), &[("go.mod", "module a.io/m\ngo 1.26")]);
+    write(root.path(), files);
     let loader: &Loader = Box::leak(Box::new(Loader::new(root.path(), None)));
     let model: &Model = Box::leak(Box::new(Model::new(loader)));
     // The module and what it imports are read now, while the folder exists.
@@ -26,4 +23,13 @@ pub fn module(files: &[(&str, &str)]) -> &'static Package<'static> {
         package.import(&import.path).ok();
     }
     package
+}
+
+/// Writes files below a folder.
+pub fn write(root: &std::path::Path, files: &[(&str, &str)]) {
+    for (path, text) in files {
+        let path = root.join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
 }

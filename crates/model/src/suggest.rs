@@ -19,10 +19,16 @@ pub fn nearest<'a>(
     let written = written.to_lowercase();
     let close_in_length =
         known.into_iter().filter(|name| name.len().abs_diff(written.len()) <= limit);
-    let scored =
-        close_in_length.map(|name| (strsim::osa_distance(&written, &name.to_lowercase()), name));
+    let scored = close_in_length.map(|name| (edits(&written, &name.to_lowercase()), name));
     scored
         .filter(|(edits, _)| *edits <= limit)
         .min_by_key(|(edits, _)| *edits)
         .map(|(_, name)| name)
+}
+
+/// Markers share long prefixes, which cannot add to the count.
+fn edits(one: &str, other: &str) -> usize {
+    let pairs = one.chars().zip(other.chars());
+    let shared = pairs.take_while(|(a, b)| a == b).map(|(same, _)| same.len_utf8()).sum::<usize>();
+    strsim::osa_distance(&one[shared..], &other[shared..])
 }

@@ -1,7 +1,6 @@
 //! Finding the kinds of some packages, and the versions of each.
 
 use std::collections::BTreeMap;
-use std::mem::ManuallyDrop;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use typekube_api::crd::Crd;
@@ -104,8 +103,7 @@ pub fn each_crd<'a>(
             .into_iter()
             .for_each(&mut take);
     }
-    // Like the model, its drafts last until the process ends: freeing them is slow.
-    std::mem::take(&mut ManuallyDrop::new(deriver).diagnostics)
+    deriver.finish()
 }
 
 /// A type that looks like a kind but does not resolve is an error, or its CRD would vanish in silence.

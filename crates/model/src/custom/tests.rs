@@ -319,3 +319,18 @@ fn raw_json_is_not_taken_for_base64() {
     assert_eq!(field("", "[]json.RawMessage", "").1, [error]);
     assert!(field("// +kubebuilder:validation:Schemaless", "json.RawMessage", "").1.is_empty());
 }
+
+#[test]
+fn no_schema_outlives_its_model() {
+    let root = tempfile::tempdir().unwrap();
+    let types = version("v1", "", "type S struct { F string `json:\"f\"` }");
+    crate::fixture::write(root.path(), &[&META[..], &[("v1/a.go", &types)]].concat());
+    let loader = typekube_loader::Loader::new(root.path(), None);
+    let spec = {
+        let model = crate::Model::new(&loader);
+        let packages = model.packages(&loader.find(&["./v1"]).unwrap()).unwrap();
+        let (crds, _) = crds(&packages, &Options::default());
+        std::sync::Arc::downgrade(&crds[0].spec.versions[0].schema.root.properties["spec"])
+    };
+    assert_eq!(spec.strong_count(), 0);
+}

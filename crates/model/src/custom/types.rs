@@ -84,6 +84,14 @@ impl<'a, 'run> Deriver<'a, 'run> {
         flat
     }
 
+    /// All errors and warnings.
+    pub fn finish(self) -> Vec<Diagnostic> {
+        if let Some(package) = self.packages.first() {
+            package.model().free_later((self.flattener, Vec::from_iter(self.done.into_values())));
+        }
+        self.diagnostics
+    }
+
     /// Merges the schema of a declaration. Only inlining can bring two types to one value.
     fn flatten(&mut self, schema: &mut Arc<Schema>, decl: TypeDecl<'a>) -> Flat {
         let flat = self.flattener.flatten(schema);

@@ -49,12 +49,18 @@ pub struct Model<'a> {
     packages: FrozenMap<usize, Box<Package<'a>>>,
     /// The files that an [`Origin`] can point into.
     sources: Mutex<Vec<Arc<Source>>>,
+    leftovers: Mutex<Vec<Box<dyn Send>>>,
 }
 
 impl<'a> Model<'a> {
     /// A model that has read nothing yet.
     pub fn new(loader: &'a Loader) -> Self {
-        Self { loader, packages: FrozenMap::new(), sources: Mutex::default() }
+        Self {
+            loader,
+            packages: FrozenMap::new(),
+            sources: Mutex::default(),
+            leftovers: Mutex::default(),
+        }
     }
 
     /// Parses the matched packages in parallel. Those that no build would compile are left out.
@@ -100,6 +106,11 @@ impl<'a> Model<'a> {
     pub fn locate(&self, origin: Origin) -> Option<Location> {
         let [source, start, end] = origin.0?.map(|number| number as usize);
         Some(self.sources().get(source)?.locate(Span::new(start, end)))
+    }
+
+    /// Keeps what is slow to free until the model goes, which for most commands is never.
+    pub(crate) fn free_later(&self, leftover: impl Send + 'static) {
+        self.leftovers.lock().unwrap_or_else(PoisonError::into_inner).push(Box::new(leftover));
     }
 
     fn sources(&self) -> MutexGuard<'_, Vec<Arc<Source>>> {
