@@ -10,10 +10,16 @@ use rayon::prelude::*;
 /// Address space only: a page costs nothing until it is written.
 const HEAP_RESERVE: usize = 4 << 20;
 
+/// That of a main thread on Linux. The deepest type that is allowed needs over 1 MiB.
+pub const STACK_BYTES: usize = 8 << 20;
+
 /// Starts rayon's pool, with this thread as one of its workers.
 pub fn start() {
     reserve_heap();
-    let pool = ThreadPoolBuilder::new().use_current_thread().start_handler(|_| reserve_heap());
+    let pool = ThreadPoolBuilder::new()
+        .stack_size(STACK_BYTES)
+        .use_current_thread()
+        .start_handler(|_| reserve_heap());
     // The global pool waits for its threads, and that matters: a new thread may be queued on this
     // core for milliseconds unless this one sleeps. On failure rayon starts its default pool.
     let _ = pool.build_global();

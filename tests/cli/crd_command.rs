@@ -1,3 +1,4 @@
+use crate::kinds::api;
 use crate::project::{Project, Run};
 
 const FILE: &str = "out/garden.example.com_beds.yaml";
@@ -133,4 +134,40 @@ fn a_costly_rule_gets_one_warning_that_names_the_field_without_a_bound() {
         run.says(0, &["types.go:8:4", "`depths` has no bound; give it a `MaxItems` marker"]);
         assert_eq!(run.stderr.matches("warning[invalid-crd]").count(), 1);
     }
+}
+
+#[test]
+fn the_number_of_threads_changes_neither_crds_nor_faults() {
+    let shared = "type Ring struct { Next *Link `json:\"next\"` }\n\
+        type Link struct { Back *Ring `json:\"back\"`; Name string `json:\"name\"` }\n\
+        type Soil struct { Acid float64 `json:\"acid\"` }\n";
+    let kinds = (0..60).map(|n| {
+        let (inner, used) = (n / 2, ["Ring", "Link", "Soil", "string"][n % 4]);
+        format!(
+            "type Bed{n} struct {{ META\nA Row{inner} `json:\"a\"`\nB {used} `json:\"b\"` }}\n\
+             type Row{n} struct {{ Seeds []string `json:\"seeds{n}\"` }}\n"
+        )
+    });
+    let project = api(&String::from_iter(kinds.chain([shared.into()])));
+    for (allowed, arguments, code) in
+        [("", "crd", 1), ("recursive-type", "crd --allow-dangerous-types", 0)]
+    {
+        let run = |threads| {
+            let mut command = project.command();
+            command.env("RAYON_NUM_THREADS", threads).env("TYPEKUBE_ALLOW", allowed);
+            let Run { code, stdout, stderr } = Run::of(command.args(arguments.split(' ')));
+            (code, stdout, stderr)
+        };
+        let alone = run("1");
+        assert_eq!(alone.0, code, "{}", alone.2);
+        assert!(["2", "8"].map(run) == [alone.clone(), alone]);
+    }
+}
+
+#[test]
+fn every_thread_has_the_stack_for_the_deepest_type() {
+    let levels = (0..200).map(|n| format!("type T{n} struct {{ F T{} `json:\"f\"` }}\n", n + 1));
+    let kinds = (0..8).map(|n| format!("type Bed{n} struct {{ META\nS T{n} `json:\"s\"` }}\n"));
+    let project = api(&String::from_iter(levels.chain(kinds).chain(["type T200 int".into()])));
+    Run::of(project.command().env("RAYON_NUM_THREADS", "4").arg("crd")).says(1, &["100 levels"]);
 }

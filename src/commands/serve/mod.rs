@@ -19,6 +19,7 @@ use crate::cli::Outcome;
 use crate::interruption::{self, Deferral};
 use crate::output;
 use crate::report::Report;
+use crate::threads;
 use crate::watch::Changes;
 
 const FOLDER: &str = ".typekube";
@@ -130,7 +131,9 @@ impl Args {
         };
         if let Some(changes) = changes {
             let pristine = report.afresh();
-            thread::spawn(move || reload::follow(&self, changes, &curator, &pristine));
+            let follow = move || reload::follow(&self, changes, &curator, &pristine);
+            let started = thread::Builder::new().stack_size(threads::STACK_BYTES).spawn(follow);
+            started.map_err(|cause| Diagnostic::io("watch", &here, &cause))?;
         }
         Ok(server.run(announce).map_err(fatal)?)
     }

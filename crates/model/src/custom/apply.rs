@@ -5,9 +5,9 @@ use typekube_api::SchemaType::{self, Array, Integer, Number, Object};
 use typekube_api::{ListType, Rule, Schema};
 use typekube_syntax::Diagnostic;
 
+use super::deriver::Deriver;
 use super::draft::Draft;
 use super::rules;
-use super::types::Deriver;
 use crate::markers::{Marker, MarkerId as Id, Markers};
 use crate::{Basic, Package, Type, TypeDecl};
 

@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use indexmap::map::Entry;
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use typekube_api::{Additional, Origin, Schema, SchemaType};
 
+/// By the address of the original, which is kept so that the address is not used again.
+pub type Flats = Mutex<FxHashMap<usize, (Arc<Schema>, Flat)>>;
+
 /// Flattens each shared schema once.
-#[derive(Default)]
-pub struct Flattener {
-    /// By the address of the original, which is kept so that the address is not used again.
-    done: FxHashMap<usize, (Arc<Schema>, Flat)>,
+pub struct Flattener<'run> {
+    pub done: &'run Flats,
     pub conflicts: Vec<Conflict>,
 }
 
@@ -25,7 +27,7 @@ pub struct Flat {
     pub size: usize,
 }
 
-impl Flattener {
+impl Flattener<'_> {
     pub fn flatten(&mut self, schema: &Arc<Schema>) -> Flat {
         let has_children =
             !schema.properties.is_empty() || schema.items.is_some() || schema.values().is_some();
@@ -33,7 +35,7 @@ impl Flattener {
             return Flat { schema: Arc::clone(schema), size: 1 };
         }
         let key = Arc::as_ptr(schema).addr();
-        if let Some((_, flat)) = self.done.get(&key) {
+        if let Some((_, flat)) = self.done.lock().get(&key) {
             return flat.clone();
         }
         let mut merged = Schema::clone(schema);
@@ -42,8 +44,7 @@ impl Flattener {
             .for_each(|branch| merge(&mut merged, branch, &mut self.conflicts));
         let size = self.flatten_children(&mut merged);
         let flat = Flat { schema: Arc::new(merged), size };
-        self.done.insert(key, (Arc::clone(schema), flat.clone()));
-        flat
+        self.done.lock().entry(key).or_insert((Arc::clone(schema), flat)).1.clone()
     }
 
     fn flatten_children(&mut self, schema: &mut Schema) -> usize {

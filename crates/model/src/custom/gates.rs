@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::types::Deriver;
+use super::deriver::Deriver;
 use crate::Package;
 use crate::markers::{Family, Marker, MarkerId, Markers};
 

@@ -1,13 +1,14 @@
 //! Finding the kinds of some packages, and the versions of each.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use typekube_api::crd::Crd;
 use typekube_syntax::Diagnostic;
 
 use super::Options;
-use super::types::Deriver;
+use super::ahead::Ahead;
+use super::deriver::Deriver;
 use super::versions::{self, Versioned};
 use crate::markers::{Family, MarkerId};
 use crate::{META_V1, Package, Type, TypeDecl};
@@ -69,27 +70,46 @@ pub fn each_crd<'a>(
     packages: &[&'a Package<'a>],
     options: &Options,
     is_wanted: impl Fn(TypeDecl<'a>) -> bool,
-    mut take: impl FnMut(Crd),
+    take: impl FnMut(Crd),
 ) -> Vec<Diagnostic> {
-    let mut deriver = Deriver::new(packages, options);
-    let mut kinds = BTreeMap::new();
+    let (mut kinds, mut diagnostics) = (BTreeMap::<_, (_, Vec<_>)>::new(), Vec::new());
     for &package in packages {
         let mut found = package
             .types()
-            .filter(|&decl| is_kind(decl, &mut deriver.diagnostics) && is_wanted(decl))
+            .filter(|&decl| is_kind(decl, &mut diagnostics) && is_wanted(decl))
             .peekable();
         if let (Some(&first), Some(group)) = (found.peek(), package.group()) {
-            kinds.extend(
-                found.map(|decl| (format!("{}.{group}", decl.name()), (group, decl.name()))),
-            );
-            deriver
-                .diagnostics
-                .extend(package.settings().group_version.is_none().then(|| no_group(first)));
+            for decl in found {
+                let kind = kinds.entry(format!("{}.{group}", decl.name()));
+                kind.or_insert(((group, decl.name()), Vec::new())).1.push(decl);
+            }
+            diagnostics.extend(package.settings().group_version.is_none().then(|| no_group(first)));
         }
     }
-    let names: FxHashSet<&str> = kinds.values().map(|&(_, kind)| kind).collect();
+    let (kinds, versions): (Vec<_>, VecDeque<_>) = kinds.into_values().unzip();
+    let ahead = Ahead { kinds: versions.into(), ..Ahead::default() };
+    diagnostics.extend(
+        ahead.during(packages, options, || in_order(&kinds, packages, options, &ahead, take)),
+    );
+    if let Some(package) = packages.first() {
+        ahead.leave_to(package);
+    }
+    diagnostics
+}
+
+/// `kinds` has the group and name of each.
+fn in_order<'a>(
+    kinds: &[(&'a str, &'a str)],
+    packages: &[&'a Package<'a>],
+    options: &Options,
+    ahead: &Ahead<'a>,
+    mut take: impl FnMut(Crd),
+) -> Vec<Diagnostic> {
+    let mut deriver = Deriver::new(packages, options, ahead);
+    let names: FxHashSet<&str> = kinds.iter().map(|&(_, kind)| kind).collect();
     let (mut declared, mut searched) = (FxHashMap::<_, Vec<TypeDecl>>::default(), 0);
-    for (group, kind) in kinds.into_values() {
+    for &(group, kind) in kinds {
+        ahead.kinds.lock().pop_front();
         // As upstream, a package that an earlier kind has used a type of gives versions too.
         let types = deriver.packages[searched..].iter().flat_map(|package| package.types());
         for decl in types.filter(|decl| names.contains(decl.name())) {
@@ -103,7 +123,7 @@ pub fn each_crd<'a>(
             .into_iter()
             .for_each(&mut take);
     }
-    deriver.finish()
+    deriver.diagnostics
 }
 
 /// A type that looks like a kind but does not resolve is an error, or its CRD would vanish in silence.

@@ -5,7 +5,9 @@
 //! does an inlined struct. `flatten` then merges each `allOf` from the root down. The order of
 //! those merges decides the bytes, which is why it is upstream's.
 
+mod ahead;
 mod apply;
+mod deriver;
 mod description;
 mod draft;
 mod flatten;

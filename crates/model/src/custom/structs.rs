@@ -5,10 +5,10 @@ use std::sync::Arc;
 use typekube_api::{Schema, SchemaType};
 use typekube_syntax::{Diagnostic, is_exported};
 
+use super::deriver::{Deriver, Site};
 use super::description::description;
 use super::draft::Draft;
 use super::rules;
-use super::types::{Deriver, Site};
 use crate::markers::{MarkerId, Markers};
 use crate::{Field, JsonTag, Struct, Type, TypeDecl};
 

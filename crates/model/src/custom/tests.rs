@@ -203,10 +203,10 @@ fn a_schema_that_doubles_or_deepens_without_end_is_refused() {
         (0..count).map(level).chain([format!("type T{count} int\ntype S T0")]).collect()
     };
     for go in [levels(90, "A @ `json:\"a\"`; B @ `json:\"b\"`"), levels(1000, "A @ `json:\"a\"`")] {
-        // An unoptimised build needs the stack of a main thread here.
-        let run = move || derive(&[("v1/a.go", &version("v1", "", &go))], &Options::default()).1;
-        let thread = std::thread::Builder::new().stack_size(8 << 20).spawn(run).unwrap();
-        assert!(thread.join().unwrap()[0].starts_with("limit@"));
+        let run = || derive(&[("v1/a.go", &version("v1", "", &go))], &Options::default()).1;
+        // The command's threads have this stack too.
+        let pool = rayon::ThreadPoolBuilder::new().stack_size(8 << 20).build().unwrap();
+        assert!(pool.install(run)[0].starts_with("limit@"));
     }
 }
 

@@ -12,7 +12,7 @@ use typekube_api::{Schema, SchemaType};
 use typekube_syntax::Diagnostic;
 
 use super::Options;
-use super::types::Deriver;
+use super::deriver::Deriver;
 use crate::TypeDecl;
 use crate::markers::{Marker, MarkerId, Markers};
 
