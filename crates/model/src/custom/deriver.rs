@@ -30,6 +30,8 @@ pub struct Deriver<'a, 'run> {
     unsettled: FxHashMap<Named<'a>, Derived<'a>>,
     /// How often one of those, or a cut cycle, has been used.
     unsettled_uses: usize,
+    /// A type that the limit cut short is whole elsewhere, so from then on nothing is shared.
+    has_met_limit: bool,
     /// The types being derived, outermost first, each with the length of `path` at its start.
     open: IndexMap<Named<'a>, usize, FxBuildHasher>,
     /// The kind being derived.
@@ -74,6 +76,7 @@ impl<'a, 'run> Deriver<'a, 'run> {
             ahead,
             unsettled: FxHashMap::default(),
             unsettled_uses: 0,
+            has_met_limit: false,
             open: IndexMap::default(),
             kind: None,
             path: Vec::new(),
@@ -140,6 +143,7 @@ impl<'a, 'run> Deriver<'a, 'run> {
 
     fn reach(&mut self, depth: usize, site: &Site<'a>) -> Result<(), Diagnostic> {
         if depth > MAX_DEPTH {
+            self.has_met_limit = true;
             let message = format!("this type is nested more than {MAX_DEPTH} levels deep");
             return Err(Diagnostic::error("limit", message).at(site.location.clone()));
         }
@@ -155,7 +159,8 @@ impl<'a, 'run> Deriver<'a, 'run> {
         let own = self.unsettled.get(named).cloned();
         self.unsettled_uses += usize::from(own.is_some());
         // One that is too deep here is derived again, so that the error is at the same place in every run.
-        let fits = |derived: &Derived| self.depth + derived.height <= MAX_DEPTH;
+        let fits =
+            |derived: &Derived| !self.has_met_limit && self.depth + derived.height <= MAX_DEPTH;
         if let Some(derived) =
             own.or_else(|| self.ahead.settled.lock().get(named).cloned().filter(fits))
         {
@@ -200,7 +205,7 @@ impl<'a, 'run> Deriver<'a, 'run> {
             packages: packages.into_iter().collect(),
         };
         self.deepest = self.deepest.max(deepest);
-        if self.diagnostics.len() + self.unsettled_uses == troubles {
+        if self.diagnostics.len() + self.unsettled_uses == troubles && !self.has_met_limit {
             return self.ahead.settled.lock().entry(named.clone()).or_insert(derived).clone();
         }
         self.unsettled.insert(named.clone(), derived.clone());
