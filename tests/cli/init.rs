@@ -125,19 +125,33 @@ fn the_first_check_passes_whatever_else_is_in_the_folder_of_crds() {
     let project = garden();
     let call = "controller-gen crd paths=./... output:dir=config/crd/bases";
     let short = call.replace("crd ", "crd:maxDescLen=0 ");
-    project.write("Makefile", &format!("release:\n\t{short}\nmanifests:\n\t{call}\n"));
+    project.write("Makefile", &format!("manifests-short:\n\t{short}\nmanifests:\n\t{call}\n"));
     project.ok(call);
     project.write("config/crd/bases/theirs.yaml", &project.read(CRD));
-    project.write("test/theirs.yaml", &project.read(CRD));
+    project.write("test/a.io_pots.yaml", &project.read(CRD));
+    project.write("dist/install.yaml", &project.read(CRD));
     let said = project.ok("init");
     for line in [
-        "left alone: `crd` in `make release`: another section writes config/",
+        "left alone: `crd` in `make manifests-short`: another section writes config/",
         "left alone: the CRDs in test:",
         "kept, though nothing makes it: config/crd/bases/theirs.yaml",
     ] {
         assert!(said.contains(line), "{said}");
     }
+    assert!(!said.contains("dist"), "{said}");
     project.ok("generate --check");
+}
+
+#[test]
+fn a_module_of_examples_is_named_and_left_alone() {
+    let project = garden();
+    project.write("examples/go.mod", &project.read("go.mod").replace("garden\n", "demo\n"));
+    project.write("examples/api/v1/pot.go", &kind("v1", "Pot"));
+    project.ok("controller-gen object paths=./examples/...");
+    assert!(
+        project.ok("init").contains("left alone: the generated Go in ./examples: that is another")
+    );
+    assert_eq!(project.ok("generate"), format!("wrote {DEEPCOPY}\nwrote {CRD}\n"));
 }
 
 #[test]

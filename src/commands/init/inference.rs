@@ -49,13 +49,20 @@ fn go_files(survey: &Survey, findings: &mut Findings, sources: &mut Sources) {
         let matches = sources.root_lists(&draft.packages).into_iter().flatten().flatten();
         explained.extend(matches.map(|found| found.package.dir().join(deepcopy::FILE_NAME)));
     }
-    let mut alike: BTreeMap<_, Vec<&GoFile>> = BTreeMap::new();
-    for file in &survey.go_files {
+    let is_unexplained = |file: &&GoFile| {
         let path = survey.root.join(&file.folder).join(&file.name);
-        if file.tool != "controller-gen" || !explained.contains(&path) {
-            alike.entry((&*file.name, &*file.tool, &*file.header)).or_default().push(file);
-        }
+        file.tool != "controller-gen" || !explained.contains(&path)
+    };
+    for file in survey.foreign_go_files.iter().filter(is_unexplained) {
+        let subject = format!("the generated Go in {}", survey.module_of(&file.folder));
+        findings.leave(&subject, "that is another module; run `typekube init` there");
     }
+    let mut alike: BTreeMap<_, Vec<&GoFile>> = BTreeMap::new();
+    for file in survey.go_files.iter().filter(is_unexplained) {
+        alike.entry((&*file.name, &*file.tool, &*file.header)).or_default().push(file);
+    }
+    // What the Makefile's own calls pass over may be a copy of someone else's.
+    let evidence = if explained.is_empty() { Evidence::Certain } else { Evidence::Guessed };
     for ((name, tool, comments), files) in alike {
         let folders: Vec<String> = files.iter().map(|file| file.folder.clone()).collect();
         let drafts = |section| {
@@ -64,7 +71,7 @@ fn go_files(survey: &Survey, findings: &mut Findings, sources: &mut Sources) {
         };
         match tool {
             "controller-gen" if name == deepcopy::FILE_NAME => {
-                findings.propose(name, Evidence::Certain, drafts("deepcopy").into());
+                findings.propose(name, evidence, drafts("deepcopy").into());
             }
             "openapi-gen" if name.contains(MODEL_NAMES) => {
                 let drafts = drafts("openapi-gen").map(|draft| draft.with("model-name-file", name));
@@ -111,14 +118,11 @@ fn definitions(file: &GoFile, survey: &Survey, findings: &mut Findings) {
 fn crds(survey: &Survey, findings: &mut Findings) {
     if findings.knows("crd") {
         // The Makefile's packages are narrower than any guess would be.
-        let stamped = survey.crd_folders.iter().filter(|(_, stamp)| stamp.is_some());
-        for (folder, _) in
-            stamped.filter(|(folder, _)| !findings.writes_to(folder)).collect::<Vec<_>>()
-        {
-            findings.leave(
-                &format!("the CRDs in {folder}"),
-                "no call in the Makefile was seen to write them",
-            );
+        for folder in &survey.controller_gen_folders {
+            if !findings.writes_to(folder) {
+                let reason = "no call in the Makefile was seen to write them";
+                findings.leave(&format!("the CRDs in {folder}"), reason);
+            }
         }
         return;
     } else if survey.crd_folders.keys().any(|folder| folder.ends_with(OPENSHIFT_CRDS)) {

@@ -66,7 +66,7 @@ fn translate(Call { target, mut arguments }: Call, survey: &Survey, findings: &m
 fn draft(job: &Job, paths: &[String], survey: &Survey) -> Option<Draft> {
     let Destination::Folders { config, code } = &job.destination else { return None };
     let out = config.to_str()?.trim_end_matches('/');
-    let out = out.strip_prefix("./").unwrap_or(out);
+    let out = out.trim_start_matches("./");
     let mut draft = match job.generator {
         Generator::Object if code.is_some() => return None,
         Generator::Object => Draft::new("deepcopy", paths),

@@ -18,21 +18,31 @@ type Variables<'a> = HashMap<&'a str, String>;
 pub fn calls(makefile: &str) -> Vec<Call> {
     let joined = makefile.replace("\r\n", "\n").replace("\\\n", " ");
     let mut variables = Variables::from([("CURDIR", ".".into()), ("PWD", ".".into())]);
-    let (mut target, mut recipes, mut conditions) = ("", Vec::new(), 0_usize);
+    let (mut target, mut recipes) = ("", Vec::new());
+    // For each that is open, whether it is known to be met.
+    let mut conditions: Vec<bool> = Vec::new();
     for line in joined.lines() {
         if let Some(recipe) = line.strip_prefix('\t') {
             recipes.push((target, recipe.trim_start_matches(['@', '-', '+', ' '])));
             continue;
         }
         let code = line.split('#').next().unwrap_or_default();
-        match code.split([' ', '\t', '(']).find(|word| !word.is_empty()) {
-            Some("ifeq" | "ifneq" | "ifdef" | "ifndef") => conditions += 1,
-            Some("endif") => conditions = conditions.saturating_sub(1),
+        let mut words = code.split([' ', '\t', '(']).filter(|word| !word.is_empty());
+        let (first, second) = (words.next().unwrap_or_default(), words.next());
+        match first {
+            "ifeq" | "ifneq" | "ifdef" => conditions.push(false),
+            "ifndef" => conditions.push(second.is_some_and(|name| !variables.contains_key(name))),
+            "else" => conditions.last_mut().into_iter().for_each(|is_met| *is_met = false),
+            "endif" => drop(conditions.pop()),
             _ => {}
         }
         match code.split_once('=') {
             Some((left, value)) if !left.trim_end_matches(':').contains(':') => {
-                let value = if conditions == 0 { value.trim().to_owned() } else { UNKNOWN.into() };
+                let value = if conditions.iter().all(|&is_met| is_met) {
+                    value.trim().to_owned()
+                } else {
+                    UNKNOWN.into()
+                };
                 assign(&mut variables, left, &value);
             }
             _ => target = code.split_once(':').map_or(target, |(name, _)| name.trim()),
@@ -132,7 +142,7 @@ mod tests {
 
     #[test]
     fn what_a_condition_sets_is_unknown() {
-        let makefile = "A = crd\nifeq ($(X),1)\nA = crd:maxDescLen=0\nendif\nB = webhook\n\
+        let makefile = "A = crd\nifeq ($(X),1)\nA = crd:maxDescLen=0\nendif\nifndef B\nB = webhook\nendif\n\
             all:\n\tcontroller-gen $(A) $(B)\n";
         assert_eq!(calls(makefile), ["all: \u{fffd} webhook"]);
     }

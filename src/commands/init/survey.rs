@@ -31,8 +31,12 @@ pub struct Survey {
     pub has_nested_api: bool,
     pub has_swagger_docs: bool,
     pub go_files: Vec<GoFile>,
+    /// Those in nested modules that are not where the project keeps its API.
+    pub foreign_go_files: Vec<GoFile>,
     /// The folders of CRDs, each with controller-gen's version if it stamped one of them.
     pub crd_folders: BTreeMap<String, Option<String>>,
+    /// Those in which a file has controller-gen's stamp and its sort of name, as no bundle has.
+    pub controller_gen_folders: BTreeSet<String>,
     /// The other YAML files.
     pub manifests: Vec<String>,
     pub header_files: Vec<String>,
@@ -71,15 +75,21 @@ impl Survey {
                     .package(found.package)
                     .is_ok_and(|package| package.files().next().is_some() && api::is_api(package))
         };
-        let api: Vec<String> = matches
-            .par_iter()
-            .filter(is_api)
-            .map(|found| pattern(found.package.dir(), &root))
-            .collect();
+        let folder = |found: &Match| pattern(found.package.dir(), &root);
+        let mut api: Vec<String> = matches.par_iter().filter(is_api).map(folder).collect();
+        // Other modules are examples, tools or forks, unless the project has no API besides theirs.
+        let is_at_home = |folder: &String| is_home(survey.module_of(folder));
+        let has_own_api = api.iter().any(is_at_home);
+        let is_foreign = |folder: &String| has_own_api && !is_at_home(folder);
+        api.retain(|folder| !is_foreign(folder));
+        let has_swagger_docs =
+            matches.iter().any(|it| has_swagger_doc(it) && !is_foreign(&folder(it)));
+        let generated = matches.iter().flat_map(|found| generated_in(found, &root));
+        (survey.foreign_go_files, survey.go_files) =
+            generated.partition(|it| is_foreign(&it.folder));
         survey.api_patterns = survey.covering(&api);
         survey.has_nested_api = api.iter().any(|folder| survey.module_of(folder) != ".");
-        survey.has_swagger_docs = matches.iter().any(has_swagger_doc);
-        survey.go_files = matches.iter().flat_map(|found| generated_in(found, &root)).collect();
+        survey.has_swagger_docs = has_swagger_docs;
         Ok(survey)
     }
 
@@ -118,7 +128,7 @@ impl Survey {
     }
 
     /// The nested module that a folder is in, or else `.`.
-    fn module_of(&self, folder: &str) -> &str {
+    pub fn module_of(&self, folder: &str) -> &str {
         let around = self.modules.iter().filter(|module| Path::new(folder).starts_with(module));
         around.max_by_key(|module| module.len()).map_or(".", String::as_str)
     }
@@ -132,6 +142,9 @@ impl Survey {
             if opening(path).lines().any(|line| line == "kind: CustomResourceDefinition") {
                 let stamp = self.crd_folders.entry(folder.to_owned()).or_default();
                 *stamp = stamp.take().or_else(|| crd::stamp_of(path));
+                if stamp.is_some() && name.contains('_') {
+                    self.controller_gen_folders.insert(folder.to_owned());
+                }
             } else {
                 self.manifests.push(shown);
             }
@@ -140,6 +153,16 @@ impl Survey {
             self.header_files.push(shown);
         }
     }
+}
+
+/// Whether a module is the project's own, or lies where projects keep their API.
+fn is_home(module: &str) -> bool {
+    module == "."
+        || module
+            .split('/')
+            .skip(1)
+            .find(|&name| name != "pkg")
+            .is_some_and(|it| is_api_folder(&it))
 }
 
 fn is_api_folder(name: &&str) -> bool {

@@ -28,10 +28,13 @@ struct Trial {
 /// The sections to list. The other proposals join what is left alone.
 pub fn choose(findings: &mut Findings, root: &Path, sources: &mut Sources) -> Vec<Draft> {
     let (mut chosen, mut made, mut orphans) = (Vec::new(), BTreeMap::new(), BTreeSet::new());
-    // Of two sections that disagree on a file, the surer is listed.
-    findings.proposals.sort_by_key(|proposal| proposal.evidence);
-    for Proposal { subject, drafts, evidence } in std::mem::take(&mut findings.proposals) {
-        let Some((mut draft, trial)) = nearest(drafts, root, sources) else { continue };
+    let try_out = |Proposal { subject, drafts, evidence }| {
+        nearest(drafts, root, sources).map(|(draft, trial)| (subject, evidence, draft, trial))
+    };
+    let mut tried: Vec<_> = findings.proposals.drain(..).filter_map(try_out).collect();
+    // Of two sections that disagree on a file, the one that makes today's is listed, or else the surer.
+    tried.sort_by_key(|(_, evidence, _, trial)| (trial.fault().is_some(), *evidence));
+    for (subject, evidence, mut draft, trial) in tried {
         let clashes = |file: &&Output| made.get(&file.path).is_some_and(|text| *text != file.text);
         if let Some(file) = trial.outputs.iter().find(clashes) {
             findings
