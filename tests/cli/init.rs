@@ -118,6 +118,8 @@ fn a_nested_module_is_found_whatever_the_makefile_covers() {
     for (command, code) in [("docs", 1), ("crd", 0), ("lint", 0)] {
         project.run(command).says(code, &["nested module; name it, as in `./api/...`"]);
     }
+    project.run("docs").says(1, &["mark a type with"]);
+    project.run("crd").says(0, &["a kind is a struct"]);
 }
 
 #[test]

@@ -77,9 +77,12 @@ impl Args {
     }
 
     pub fn no_kinds(&self) -> Diagnostic {
-        let mark = "mark a type with `// +kubebuilder:object:root=true` or `// +genclient`";
-        Diagnostic::error("no-kinds", format!("no kind is served in {}", self.patterns.join(" ")))
-            .help(roots::nested_module_advice(&self.patterns).unwrap_or(mark.into()))
+        let error = Diagnostic::error(
+            "no-kinds",
+            format!("no kind is served in {}", self.patterns.join(" ")),
+        )
+        .help("mark a type with `// +kubebuilder:object:root=true` or `// +genclient`");
+        Diagnostic { note: roots::nested_module_advice(&self.patterns).map(Into::into), ..error }
     }
 
     /// How custom kinds are derived.

@@ -57,8 +57,8 @@ impl Args {
         } else if files.is_empty() {
             let message = format!("there is no kind in {}", self.patterns.join(" "));
             let help = "a kind is a struct that embeds `metav1.TypeMeta` and `metav1.ObjectMeta`";
-            let help = super::roots::nested_module_advice(&self.patterns).unwrap_or(help.into());
-            report.push(Diagnostic::warning("no-kinds", message).help(help));
+            let note = super::roots::nested_module_advice(&self.patterns).map(Into::into);
+            report.push(Diagnostic { note, ..Diagnostic::warning("no-kinds", message).help(help) });
         }
         let Some(dir) = &self.out else {
             return Ok(files.iter().try_for_each(|(_, text)| output::print(text))?);

@@ -23,7 +23,12 @@ pub fn propose(survey: &Survey, findings: &mut Findings, sources: &mut Sources) 
         findings.propose("the SwaggerDoc files", Evidence::Certain, vec![draft]);
     }
     go_files(survey, findings, sources);
-    crds(survey, findings);
+    // The Makefile's packages are narrower than any guess would be.
+    if findings.knows("crd") {
+        leave_other_crds(survey, findings);
+    } else {
+        crds(survey, findings);
+    }
     roles_and_webhooks(survey, findings);
 }
 
@@ -115,17 +120,17 @@ fn definitions(file: &GoFile, survey: &Survey, findings: &mut Findings) {
     findings.propose(path, Evidence::Guessed, vec![header::set(draft, &file.header, survey)]);
 }
 
-fn crds(survey: &Survey, findings: &mut Findings) {
-    if findings.knows("crd") {
-        // The Makefile's packages are narrower than any guess would be.
-        for folder in &survey.controller_gen_folders {
-            if !findings.writes_to(folder) {
-                let reason = "no call in the Makefile was seen to write them";
-                findings.leave(&format!("the CRDs in {folder}"), reason);
-            }
+fn leave_other_crds(survey: &Survey, findings: &mut Findings) {
+    for folder in &survey.controller_gen_folders {
+        if !findings.writes_to(folder) {
+            let reason = "no call in the Makefile was seen to write them";
+            findings.leave(&format!("the CRDs in {folder}"), reason);
         }
-        return;
-    } else if survey.crd_folders.keys().any(|folder| folder.ends_with(OPENSHIFT_CRDS)) {
+    }
+}
+
+fn crds(survey: &Survey, findings: &mut Findings) {
+    if survey.crd_folders.keys().any(|folder| folder.ends_with(OPENSHIFT_CRDS)) {
         let reason = "made by OpenShift's fork of controller-gen, one for each feature set";
         return findings.leave(&format!("the CRDs in {OPENSHIFT_CRDS}"), reason);
     }
